@@ -1,0 +1,3 @@
+subdir('files')
+subdir('results')
+subdir('report')

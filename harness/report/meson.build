@@ -1,0 +1,1 @@
+reports = declare_dependency(dependencies: results)

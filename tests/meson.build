@@ -1,0 +1,8 @@
+gtest = dependency('gtest', main: true, required: get_option('tests'), include_type: 'system')
+gmock = dependency('gmock', required: get_option('tests'), include_type: 'system')
+if not gtest.found() or not gmock.found()
+  subdir_done()
+endif
+
+subdir('files')
+subdir('report')

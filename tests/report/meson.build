@@ -1,0 +1,1 @@
+# Tests of results files, reports and comparisons.
