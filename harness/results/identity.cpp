@@ -1,0 +1,26 @@
+#include "harness/results/identity.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+namespace podium {
+
+Case case_of(const Record& record) {
+  return {.problem = record.problem,
+          .dtype = record.dtype,
+          .shape = record.shape,
+          .op = record.op == "nn" ? "" : record.op,
+          .mode = record.mode,
+          .input = record.input};
+}
+
+std::string entry_name(const Record& record) {
+  if (record.defines.empty()) return record.variant;
+  std::vector<std::string> defines;
+  defines.reserve(record.defines.size());
+  for (const auto& [name, value] : record.defines) defines.push_back(fmt::format("{}={}", name, value));
+  return fmt::format("{}[{}]", record.variant, fmt::join(defines, ","));
+}
+
+}  // namespace podium

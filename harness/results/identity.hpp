@@ -1,0 +1,28 @@
+// What makes two records rivals, or two measurements of the same thing.
+#pragma once
+
+#include <compare>
+#include <string>
+
+#include "harness/results/record.hpp"
+
+namespace podium {
+
+/// A task in one timing mode. The records of one run that share it are rivals.
+struct Case {
+  std::string problem;
+  std::string dtype;
+  std::string shape;
+  std::string op;  ///< Empty for "nn" too, which a file need not write.
+  std::string mode;
+  std::string input;
+
+  auto operator<=>(const Case&) const = default;
+};
+
+Case case_of(const Record& record);
+
+/// The variant with its defines, as in "tiled[TILE=16]". It tells a record from its rivals.
+std::string entry_name(const Record& record);
+
+}  // namespace podium
