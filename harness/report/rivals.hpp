@@ -1,0 +1,53 @@
+// The records of one case, and the figures that follow from them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/results/identity.hpp"
+#include "harness/results/record.hpp"
+
+namespace podium {
+
+/// A view of records, which must outlive it.
+struct Rivals {
+  Case timed_case;
+  std::vector<const Record*> records;       ///< Fastest first, then those without a time.
+  std::vector<const Record*> host_records;  ///< The same task timed host to host, if it was.
+
+  /// The timed record with this entry name, or null.
+  [[nodiscard]] const Record* find(std::string_view name) const;
+  [[nodiscard]] const Record* baseline() const;
+  [[nodiscard]] const Record* vendor() const;
+
+  /// `best`, else the fastest own variant, else the fastest but for the baseline. Null if none has a time.
+  [[nodiscard]] const Record* champion() const;
+};
+
+/// One Rivals for each case, in order of first appearance.
+std::vector<Rivals> group_rivals(std::span<const Record> records);
+
+/// The median, if the record passed and was timed.
+std::optional<double> seconds_of(const Record& record);
+
+std::optional<double> flops_per_s(const Record& record);
+
+/// The record's time with its operands starting and ending in host memory.
+struct TimeWithTransfers {
+  double seconds = 0;
+  bool measured = false;  ///< Timed host to host, rather than summed from the median and `transfer_s`.
+};
+
+/// Nothing for a record on the CPU or in host mode, whose median already is that time.
+std::optional<TimeWithTransfers> time_with_transfers(const Record& record, const Rivals& rivals);
+
+/// The speed-up when both sides pay for their transfers.
+std::optional<double> speedup_with_transfers(const Record& record, const Record& other, const Rivals& rivals);
+
+/// The record's warnings, and those that its samples call for.
+std::vector<std::string> doubts_about(const Record& record);
+
+}  // namespace podium

@@ -1,0 +1,117 @@
+#include "harness/report/standings_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/report/text.hpp"
+#include "harness/results/unicode.hpp"
+
+namespace podium {
+namespace {
+
+std::string if_known(const std::optional<double>& value, std::string (*format)(double)) {
+  return value ? format(*value) : "";
+}
+
+std::vector<std::string> standings_row(const Record& record, const Rivals& rivals) {
+  const bool timed = seconds_of(record).has_value();
+  const Record* baseline = rivals.baseline();
+  const bool compared = timed && &record != baseline;
+  const auto rate = flops_per_s(record);
+  return {
+      timed && record.rank ? std::to_string(*record.rank) : "",
+      marked_name(record),
+      if_known(seconds_of(record), format_seconds),
+      rate ? format_number(*rate / 1e9) : "",
+      timed ? if_known(record.speedup, format_ratio) : "",
+      compared ? format_interval(record.speedup_interval) : "",
+      baseline != nullptr ? if_known(speedup_with_transfers(record, *baseline, rivals), format_ratio) : "",
+      timed && record.vendor != record.baseline ? if_known(record.vendor_ratio, format_ratio) : "",
+      if_known(record.error, format_number),
+      std::string(name_of(record.verdict)),
+  };
+}
+
+std::string first_filled(const Rivals& rivals, std::string Record::* field) {
+  const auto found =
+      std::ranges::find_if(rivals.records, [&](const Record* r) { return !(r->*field).empty(); });
+  return found == rivals.records.end() ? "" : printable((*found)->*field);
+}
+
+}  // namespace
+
+std::string marked_name(const Record& record) {
+  return printable(entry_name(record)) + (record.emulated ? "*" : "");
+}
+
+Table standings_table(const Rivals& rivals) {
+  Table table{.columns = {{.title = "#"},
+                          {.title = "variant", .align = Align::left},
+                          {.title = "time"},
+                          {.title = "GFLOP/s"},
+                          {.title = "vs " + first_filled(rivals, &Record::baseline)},
+                          {.title = "95% interval", .align = Align::left},
+                          {.title = "+transfers"},
+                          {.title = "vs " + first_filled(rivals, &Record::vendor)},
+                          {.title = "error"},
+                          {.title = "verdict", .align = Align::left}}};
+  for (const Record* record : rivals.records) table.rows.push_back(standings_row(*record, rivals));
+  table.drop_empty_columns();
+  return table;
+}
+
+std::vector<std::string> table_legend(const Rivals& rivals) {
+  bool emulated = false;
+  bool measured = false;
+  bool summed = false;
+  for (const Record* record : rivals.records) {
+    emulated = emulated || record->emulated;
+    if (const auto time = time_with_transfers(*record, rivals)) (time->measured ? measured : summed) = true;
+  }
+
+  std::vector<std::string> legend;
+  if (emulated) legend.emplace_back("* emulated arithmetic");
+  if (rivals.baseline() != nullptr && (measured || summed)) {
+    std::vector<std::string_view> ways;
+    if (measured) ways.emplace_back("timed host to host");
+    if (summed) ways.emplace_back("with the copies' time added");
+    legend.push_back(fmt::format("+transfers: the speed-up {}", fmt::join(ways, ", or else ")));
+  }
+  if (const std::string unit = first_filled(rivals, &Record::error_unit); !unit.empty()) {
+    legend.push_back("error unit: " + unit);
+  }
+  return legend;
+}
+
+std::vector<Note> table_notes(const Rivals& rivals) {
+  struct Shared {
+    std::string_view verdict;  ///< Empty for a warning.
+    std::string text;
+    std::vector<std::string> names;
+  };
+  std::vector<Shared> all;
+  const auto add = [&](const Record& record, std::string_view verdict, const std::string& text) {
+    auto found =
+        std::ranges::find_if(all, [&](const Shared& s) { return s.verdict == verdict && s.text == text; });
+    if (found == all.end()) found = all.insert(found, {.verdict = verdict, .text = text});
+    found->names.push_back(printable(entry_name(record)));
+  };
+  for (const Record* record : rivals.records) {
+    if (record->verdict != Verdict::passed && !record->reason.empty())
+      add(*record, name_of(record->verdict), record->reason);
+    for (const std::string& doubt : doubts_about(*record)) add(*record, "", doubt);
+  }
+
+  std::vector<Note> notes;
+  for (const auto& [verdict, text, names] : all) {
+    const std::string who = names.size() > 2 && names.size() == rivals.records.size()
+                                ? "all"
+                                : fmt::format("{}", fmt::join(names, ", "));
+    notes.push_back({.subject = verdict.empty() ? "warning for " + who : fmt::format("{} {}", who, verdict),
+                     .text = printable_lines(text.substr(0, text.find_last_not_of(" \r\n") + 1))});
+  }
+  return notes;
+}
+
+}  // namespace podium

@@ -1,0 +1,27 @@
+#include "harness/report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/report/standings_table.hpp"
+#include "harness/report/text.hpp"
+
+namespace podium {
+
+std::string terminal_table(std::span<const Record> same_task_and_mode) {
+  std::string out;
+  for (const Rivals& rivals : group_rivals(same_task_and_mode)) {
+    out += fmt::format("{}\n{}", title_of(rivals.timed_case), plain_table(standings_table(rivals)));
+    if (const auto legend = table_legend(rivals); !legend.empty()) {
+      out += fmt::format("  {}\n", fmt::join(legend, "; "));
+    }
+    // Further lines are indented, so that a reason cannot pose as a row of the table.
+    for (const Note& note : table_notes(rivals)) {
+      out += fmt::format("  {}: ", note.subject);
+      for (const char c : note.text) out += c == '\n' ? std::string("\n    | ") : std::string(1, c);
+      out += '\n';
+    }
+  }
+  return out;
+}
+
+}  // namespace podium

@@ -1,0 +1,14 @@
+// What `podium run` prints for each case.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "harness/results/record.hpp"
+
+namespace podium {
+
+/// A heading, the standings, and under them the reasons and warnings. Every line ends in a line break.
+std::string terminal_table(std::span<const Record> same_task_and_mode);
+
+}  // namespace podium
