@@ -17,8 +17,8 @@ struct FileMatrix {
   std::vector<double> values;  ///< Real and imaginary parts alternate if the matrix is complex.
 };
 
-/// Throws UsageError, with file, line and column, for a file that is malformed, holds NaN or Inf, or describes
-/// a matrix of more than `max_bytes`. That last check comes before the matrix is allocated.
+/// Throws UsageError, with file, line and column, for a file that is malformed, holds NaN or Inf, or
+/// describes a matrix of more than `max_bytes`. That last check comes before the matrix is allocated.
 FileMatrix read_matrix_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 }  // namespace podium

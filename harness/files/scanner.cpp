@@ -1,0 +1,210 @@
+#include "harness/files/scanner.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "harness/core/error.hpp"
+#include "harness/files/number.hpp"
+
+namespace podium::files {
+namespace {
+
+// No-break, figure, thin, zero-width, narrow and ideographic spaces, and a stray byte-order mark.
+constexpr std::array<std::string_view, 7> unicode_blanks = {"\u00A0", "\u2007", "\u2009", "\u200B",
+                                                            "\u202F", "\u3000", "\uFEFF"};
+constexpr char dos_end_of_file = '\x1A';
+
+/// Up to here a double holds every whole number.
+constexpr double largest_count = 0x1p53;
+
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+}  // namespace
+
+/// The bytes of the separator at `offset`, or 0. A comma is one only if white space follows it.
+std::size_t Scanner::blank_length(std::size_t offset) const {
+  const char c = text_[offset];
+  if (is_space(c)) return is_line_end(c) ? 0 : 1;
+  if (c == ';' || c == dos_end_of_file) return 1;
+  if (c == ',') return offset + 1 == text_.size() || is_space(text_[offset + 1]) ? 1 : 0;
+  if (static_cast<unsigned char>(c) < 0x80) return 0;
+  for (const std::string_view blank : unicode_blanks) {
+    if (text_.substr(offset).starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
+bool Scanner::starts_comment(std::size_t offset) const {
+  const char c = text_[offset];
+  return c == '%' || c == '#' || c == '!' || (c == '/' && text_.substr(offset).starts_with("//"));
+}
+
+/// A comment does not end a token: 5% and Microsoft's 1.#INF must not be read as 5 and 1.
+bool Scanner::ends_token(std::size_t offset) const {
+  return offset == text_.size() || is_space(text_[offset]) || blank_length(offset) > 0;
+}
+
+void Scanner::skip_white_space() {
+  while (offset_ < text_.size()) {
+    const std::size_t length = is_space(text_[offset_]) ? 1 : blank_length(offset_);
+    if (length == 0) return;
+    offset_ += length;
+  }
+}
+
+void Scanner::skip_title() {
+  while (next_token()) {
+    const std::string_view token = Scanner(*this).take_token();
+    const std::size_t first = token.find_first_not_of("+-.\"'");
+    if (parse_number(token) || (first != std::string_view::npos && is_digit(token[first]))) return;
+    take_line();
+  }
+}
+
+bool Scanner::next_token() {
+  for (skip_white_space(); offset_ < text_.size(); skip_white_space()) {
+    if (!starts_comment(offset_)) return true;
+    take_line();
+  }
+  return false;
+}
+
+bool Scanner::next_on_line() {
+  while (offset_ < text_.size() && !is_line_end(text_[offset_])) {
+    const std::size_t length = blank_length(offset_);
+    if (length == 0) return !starts_comment(offset_);
+    offset_ += length;
+  }
+  return false;
+}
+
+std::string_view Scanner::take_token() {
+  const std::size_t start = offset_;
+  while (!ends_token(offset_)) ++offset_;
+  return text_.substr(start, offset_ - start);
+}
+
+std::string_view Scanner::take_line() {
+  const std::size_t start = offset_;
+  while (offset_ < text_.size() && !is_line_end(text_[offset_])) ++offset_;
+  return text_.substr(start, offset_ - start);
+}
+
+double Scanner::take_number() {
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text_.data() + offset_, text_.data() + text_.size(), value);
+  const auto end = static_cast<std::size_t>(stop - text_.data());
+  if (error != std::errc() || !ends_token(end) || !std::isfinite(value)) return take_unusual_number();
+  offset_ = end;
+  return value;
+}
+
+double Scanner::take_unusual_number() {
+  const std::size_t start = offset_;
+  const std::string_view token = take_token();
+  const bool has_comma = token.find(',') != std::string_view::npos;
+  const std::optional<double> value = parse_number(token);
+  if (!value) {
+    const char* hint = has_comma ? "; put white space between numbers, and do not group thousands" : "";
+    fail(start, fmt::format("{} is not a number{}", in_quotes(token), hint));
+  }
+  if (!std::isfinite(*value)) {
+    const bool overflows = token.find_first_of("nN") == std::string_view::npos;
+    fail(start, fmt::format("{} {}; a matrix must hold finite numbers", in_quotes(token),
+                            overflows ? "is too large for 64 bits" : "is not finite"));
+  }
+  if (has_comma && !has_decimal_commas_) confirm_decimal_commas(start, token);
+  return *value;
+}
+
+/// Commas are decimal if no number in the file has a point, and one has a comma that cannot group thousands.
+void Scanner::confirm_decimal_commas(std::size_t offset, std::string_view token) {
+  Scanner all(name_, text_);
+  all.skip_title();
+  while (all.next_token()) {
+    const std::string_view other = all.take_token();
+    if (other.find('.') != std::string_view::npos) {
+      fail(offset, fmt::format("{} has a comma but {} has a decimal point; use one kind of decimal mark, put "
+                               "white space between numbers, and do not group thousands",
+                               in_quotes(token), in_quotes(other)));
+    }
+    if (!has_decimal_commas_ && other.find(',') != std::string_view::npos) {
+      has_decimal_commas_ = !comma_may_group_thousands(other);
+    }
+  }
+  if (!has_decimal_commas_) {
+    fail(offset, fmt::format("the comma in {} may be a decimal mark or may group thousands; write a decimal "
+                             "point, or leave the comma out",
+                             in_quotes(token)));
+  }
+}
+
+std::int64_t Scanner::take_count(std::string_view what) {
+  const std::size_t start = offset_;
+  std::int64_t count = 0;
+  const auto [stop, error] = std::from_chars(text_.data() + start, text_.data() + text_.size(), count);
+  const auto end = static_cast<std::size_t>(stop - text_.data());
+  if (error == std::errc() && ends_token(end) && count >= 0) {
+    offset_ = end;
+    return count;
+  }
+
+  // Programs that know only floating point write 3 as 3.0000000e+00.
+  const std::string_view token = take_token();
+  const auto value = token.find(',') == std::string_view::npos ? parse_number(token) : std::nullopt;
+  if (!value || *value < 0 || *value != std::floor(*value)) {
+    fail(start, fmt::format("{} must be a whole number and not negative, but is {}", what, in_quotes(token)));
+  }
+  if (*value > largest_count) fail(start, fmt::format("{} is too large: {}", what, in_quotes(token)));
+  return static_cast<std::int64_t>(*value);
+}
+
+std::int64_t Scanner::tokens_left() const {
+  std::int64_t count = 0;
+  for (Scanner ahead = *this; ahead.next_token(); ahead.take_token()) ++count;
+  return count;
+}
+
+std::int64_t Scanner::tokens_left_on_line() const {
+  std::int64_t count = 0;
+  for (Scanner ahead = *this; ahead.next_on_line(); ahead.take_token()) ++count;
+  return count;
+}
+
+std::int64_t Scanner::lines_left() const {
+  std::int64_t count = 0;
+  for (Scanner ahead = *this; ahead.next_token(); ahead.take_line()) ++count;
+  return count;
+}
+
+void Scanner::fail(std::size_t offset, std::string_view message) const {
+  std::int64_t line = 1;
+  std::int64_t column = 1;
+  for (std::size_t i = 0; i < offset; ++i) {
+    const bool continues_character = (static_cast<unsigned char>(text_[i]) & 0xC0) == 0x80;
+    if (is_line_end(text_[i])) {
+      if (text_[i] == '\r' || i == 0 || text_[i - 1] != '\r') ++line;
+      column = 1;
+    } else if (!continues_character) {
+      ++column;
+    }
+  }
+  throw UsageError(fmt::format("{}:{}:{}: {}", name_, line, column, message));
+}
+
+std::string in_quotes(std::string_view token) {
+  constexpr std::size_t longest = 40;
+  std::string text = "'";
+  for (const char c : token.substr(0, longest)) {
+    text +=
+        c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+  }
+  return text + (token.size() > longest ? "...'" : "'");
+}
+
+}  // namespace podium::files
