@@ -30,8 +30,8 @@ bool is_table(Scanner text) {
   if (found < order * order && body.rest().find(',') != std::string_view::npos) {
     hint = "; numbers need white space between them, not just commas";
   }
-  body.fail(offset, fmt::format("the order {} promises {} numbers, but the file holds {}{}", order,
-                                order * order, found, hint));
+  body.fail(offset, fmt::format("the order {} promises {} number{}, but the file holds {}{}", order,
+                                order * order, order == 1 ? "" : "s", found, hint));
 }
 
 }  // namespace
