@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "harness/core/error.hpp"
 #include "harness/files/number.hpp"
@@ -15,6 +17,9 @@ namespace {
 // No-break, figure, thin, zero-width, narrow and ideographic spaces, and a stray byte-order mark.
 constexpr std::array<std::string_view, 7> unicode_blanks = {"\u00A0", "\u2007", "\u2009", "\u200B",
                                                             "\u202F", "\u3000", "\uFEFF"};
+// A spreadsheet's failed cells are bad numbers, not comments.
+constexpr std::array<std::string_view, 6> cell_errors = {"#DIV/0!", "#N/A",  "#NAME?",
+                                                         "#NUM!",   "#REF!", "#VALUE!"};
 constexpr char dos_end_of_file = '\x1A';
 
 /// Up to here a double holds every whole number.
@@ -24,6 +29,9 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// A minus, a point or a digit: the start of nearly every token.
+constexpr bool starts_number(char c) { return c >= '-' && c <= '9' && c != '/'; }
+
 }  // namespace
 
 /// The bytes of the separator at `offset`, or 0. A comma is one only if white space follows it.
@@ -32,6 +40,7 @@ std::size_t Scanner::blank_length(std::size_t offset) const {
   if (is_space(c)) return is_line_end(c) ? 0 : 1;
   if (c == ';' || c == dos_end_of_file) return 1;
   if (c == ',') return offset + 1 == text_.size() || is_space(text_[offset + 1]) ? 1 : 0;
+  if (c == '"') return text_.substr(offset).starts_with(R"("")") ? 2 : 0;  // An empty cell.
   if (static_cast<unsigned char>(c) < 0x80) return 0;
   for (const std::string_view blank : unicode_blanks) {
     if (text_.substr(offset).starts_with(blank)) return blank.size();
@@ -41,11 +50,13 @@ std::size_t Scanner::blank_length(std::size_t offset) const {
 
 bool Scanner::starts_comment(std::size_t offset) const {
   const char c = text_[offset];
-  return c == '%' || c == '#' || c == '!' || (c == '/' && text_.substr(offset).starts_with("//"));
+  const auto stands_here = [&](std::string_view word) { return text_.substr(offset).starts_with(word); };
+  if (c == '#') return std::ranges::none_of(cell_errors, stands_here);
+  return c == '%' || c == '!' || stands_here("//");
 }
 
 /// A comment does not end a token: 5% and Microsoft's 1.#INF must not be read as 5 and 1.
-bool Scanner::ends_token(std::size_t offset) const {
+inline bool Scanner::ends_token(std::size_t offset) const {
   return offset == text_.size() || is_space(text_[offset]) || blank_length(offset) > 0;
 }
 
@@ -67,6 +78,8 @@ void Scanner::skip_title() {
 }
 
 bool Scanner::next_token() {
+  while (offset_ < text_.size() && is_space(text_[offset_])) ++offset_;
+  if (offset_ < text_.size() && starts_number(text_[offset_])) return true;
   for (skip_white_space(); offset_ < text_.size(); skip_white_space()) {
     if (!starts_comment(offset_)) return true;
     take_line();
@@ -76,7 +89,8 @@ bool Scanner::next_token() {
 
 bool Scanner::next_on_line() {
   while (offset_ < text_.size() && !is_line_end(text_[offset_])) {
-    const std::size_t length = blank_length(offset_);
+    if (starts_number(text_[offset_])) return true;
+    const std::size_t length = text_[offset_] == ' ' ? 1 : blank_length(offset_);
     if (length == 0) return !starts_comment(offset_);
     offset_ += length;
   }
@@ -97,9 +111,17 @@ std::string_view Scanner::take_line() {
 
 double Scanner::take_number() {
   double value = 0;
+  if (numbers_are_short_) {
+    const std::size_t length = parse_short_decimal(rest(), value);
+    if (length > 0 && ends_token(offset_ + length)) {
+      offset_ += length;
+      return value;
+    }
+  }
   const auto [stop, error] = std::from_chars(text_.data() + offset_, text_.data() + text_.size(), value);
   const auto end = static_cast<std::size_t>(stop - text_.data());
   if (error != std::errc() || !ends_token(end) || !std::isfinite(value)) return take_unusual_number();
+  numbers_are_short_ = end - offset_ <= short_decimal_length;
   offset_ = end;
   return value;
 }
@@ -147,9 +169,10 @@ void Scanner::confirm_decimal_commas(std::size_t offset, std::string_view token)
 std::int64_t Scanner::take_count(std::string_view what) {
   const std::size_t start = offset_;
   std::int64_t count = 0;
-  const auto [stop, error] = std::from_chars(text_.data() + start, text_.data() + text_.size(), count);
-  const auto end = static_cast<std::size_t>(stop - text_.data());
-  if (error == std::errc() && ends_token(end) && count >= 0) {
+  std::size_t end = start;
+  const std::size_t limit = std::min(text_.size(), start + std::numeric_limits<std::int64_t>::digits10);
+  for (; end < limit && is_digit(text_[end]); ++end) count = 10 * count + (text_[end] - '0');
+  if (end > start && ends_token(end)) {
     offset_ = end;
     return count;
   }

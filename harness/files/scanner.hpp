@@ -54,6 +54,7 @@ class Scanner {
   std::string_view text_;
   std::size_t offset_ = 0;
   bool has_decimal_commas_ = false;
+  bool numbers_are_short_ = true;  ///< A guess from the last number, which chooses the parser to try first.
 };
 
 /// A token in quotes for a message: shortened, and with all but printable ASCII escaped.

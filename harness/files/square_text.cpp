@@ -59,7 +59,11 @@ FileMatrix read_square_text(Scanner text, std::uint64_t max_bytes) {
     if (!text.next_token()) fail_count(body, start, order);
     value = text.take_number();
   }
-  if (text.next_token()) fail_count(body, text.offset(), order);
+  if (text.next_token()) {
+    const std::size_t surplus = text.offset();
+    text.take_number();  // If it is no number, that is the better message.
+    fail_count(body, surplus, order);
+  }
   return matrix;
 }
 

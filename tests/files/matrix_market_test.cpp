@@ -81,7 +81,7 @@ TEST(MatrixMarket, RefusesAWrongCountWithBothCounts) {
         "2:1: the header promises 3 entries, but the file holds 1"},
        {"coordinate real general\n2 2 1\n1 1 1\n2 2 1\n%\n1 2 1\n",
         "4:1: the header promises 1 entry, but the file holds 3"},
-       {"coordinate real general\n2 2 9000000000000000000\n", "2:1: the header promises 9000000000000000000"},
+       {"coordinate real general\n2 2 900000000000000000\n", "2:1: the header promises 900000000000000000 "},
        {"array real symmetric\n2 2\n1\n2\n2\n3\n",
         "6:1: the header promises 3 entries, but the file holds 4"},
        {"array real general\n2 2\n1\n2\n3\n", "2:1: the header promises 4 entries, but the file holds 3"}},

@@ -33,6 +33,7 @@ TEST(SquareText, RefusesAWrongCountWithBothCounts) {
       {"2\n1 2\n3 4\n5 6\n", "4:1: the order 2 promises 4 numbers, but the file holds 6; if the surplus is"},
       {"2\n1,2\n3,4\n", "1:1: the order 2 promises 4 numbers, but the file holds 2; numbers need white"},
       {"10000\n1\n", "1:1: the order 10000 promises 100000000 numbers, but the file holds 1"},
+      {"1\n5\nend\n", "3:1: 'end' is not a number"},
       {"1", "1:1: the order 1 promises 1 number, but the file holds 0"},
   });
 }
@@ -69,6 +70,21 @@ TEST(SquareText, ReadsEveryDoubleBackExactly) {
     if (!std::isfinite(value)) continue;
     values.push_back(value);
     text += values.size() % 2 == 0 ? fmt::format("\n{}", value) : fmt::format("\n{:+.16E}", value);
+  }
+  EXPECT_EQ(read_text(text).values, values);
+}
+
+TEST(SquareText, RoundsShortDecimalsCorrectly) {
+  std::mt19937_64 random(4);
+  constexpr int order = 150;
+  std::string text = std::to_string(order);
+  Values values;
+  while (std::ssize(values) < order * order) {
+    const double size = std::pow(10.0, static_cast<double>(random() % 10));
+    const double value = std::uniform_real_distribution<double>(-size, size)(random);
+    const std::string token = fmt::format("{:.{}f}", value, random() % 15);
+    values.push_back(std::stod(token));
+    text += "\n" + token;
   }
   EXPECT_EQ(read_text(text).values, values);
 }

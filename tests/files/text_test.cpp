@@ -25,8 +25,8 @@ std::string bytes_of(std::basic_string_view<Unit> text, bool big_endian) {
 TEST(Text, TakesEveryLineEndSeparatorAndComment) {
   for (const char* text :
        {"2\r\n1 2\r\n3 4\r\n", "2\r1 2\r3 4\r", "\uFEFF2\n1 2\n3 4", "2\r\n1 2\r\n3 4\r\n\x1A",
-        "2;\n1;2;\n3;4;\n", "2,\n1, 2,\n3, 4,", "2\n1\u00A02\u00A0\n3\u30004",
-        "# a\n% b\n2 // order\n1 2 ! 9 9\n# caf\xE9\n3 4 # last"}) {
+        "2;\n1;2;\n3;4;\n", "2,\n1, 2,\n3, 4,", "\"2\"\t\"\"\n\"1\"\t\"2\"\n\"3\"\t\"4\"",
+        "2\n1\u00A02\u00A0\n3\u30004", "# a\n% b\n2 // order\n1 2 ! 9 9\n# caf\xE9\n3 4 # last"}) {
     expect_accepted({{text, {1, 2, 3, 4}}});
   }
 }
@@ -69,8 +69,8 @@ TEST(Text, TakesEverySpellingOfANumber) {
 
 TEST(Text, RefusesWhatOnlyBeginsAsANumber) {
   for (const char* token :
-       {"abc", "1x",   "1e",  "1.2.3", "1-2",    "1-200", "1.0-2.0", "1.0e1-200", "+-1",     "++1",
-        "-",   "0x10", "1/2", "5%",    "1.#INF", "1_000", "\"1",     "1+2j",      "1,000.5", "1,2,3"}) {
+       {"abc",  "1x",  "1e", "1.2.3",  "1-2",   "1-200", "1.0-2.0", "1.0e1-200", "+-1",     "++1",  "-",
+        "0x10", "1/2", "5%", "1.#INF", "1_000", "\"1",   "1+2j",    "#DIV/0!",   "1,000.5", "1,2,3"}) {
     expect_refused({{token, fmt::format("2:1: '{}' is not a number", token)}}, "1\n");
   }
 }
