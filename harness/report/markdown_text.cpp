@@ -23,7 +23,7 @@ bool is_markup(std::string_view text, std::size_t position) {
   const bool ends_word = position + 1 == text.size() || text[position + 1] == ' ';
   if (c == '.' && text.substr(0, position).ends_with("www")) return true;
   if (c == '.' || c == ')') return ends_word && text.find_first_not_of("0123456789") == position;
-  return c == '#' || (position == 0 && ends_word && (c == '-' || c == '+'));
+  return (c == '#' && text.size() > 1) || (position == 0 && ends_word && (c == '-' || c == '+'));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "harness/report/text.hpp"
+#include "harness/results/standings.hpp"
 
 namespace podium {
 namespace {
@@ -49,9 +50,7 @@ const Record* Rivals::champion() const {
   if (const Record* best = find("best")) return best;
   if (const Record* own = first_timed(records, [](const Record& r) { return r.kind.starts_with("own"); }))
     return own;
-  const Record* base = baseline();
-  if (const Record* other = first_timed(records, [&](const Record& r) { return &r != base; })) return other;
-  return base;
+  return first_timed(records, [](const Record&) { return true; });
 }
 
 std::vector<Rivals> group_rivals(std::span<const Record> records) {
@@ -85,6 +84,29 @@ std::optional<double> flops_per_s(const Record& record) {
   const auto seconds = seconds_of(record);
   if (!seconds || record.flops <= 0) return std::nullopt;
   return record.flops / *seconds;
+}
+
+std::optional<Ratio> ratio_to(const Record& record, const Record& rival) {
+  if (!seconds_of(record) || !seconds_of(rival)) return std::nullopt;
+  if (&record == &rival) return Ratio{.value = 1, .interval = std::nullopt};
+  const std::string name = entry_name(rival);
+  if (record.speedup && record.baseline == name)
+    return {{.value = *record.speedup, .interval = record.speedup_interval}};
+  if (record.vendor_ratio && record.vendor == name)
+    return {{.value = *record.vendor_ratio, .interval = record.vendor_ratio_interval}};
+  const auto ratio = speedup_over(record, rival);
+  if (!ratio) return std::nullopt;
+  return {{.value = ratio->value, .interval = ratio->interval()}};
+}
+
+std::optional<double> share_of_limit(const Record& record, const Machine& machine) {
+  const auto rate = flops_per_s(record);
+  if (!rate || !record.peak_flops || record.mode == "host") return std::nullopt;
+  double limit = *record.peak_flops;
+  if (machine.copy_bytes_per_s && record.bytes > 0) {
+    limit = std::min(limit, *machine.copy_bytes_per_s * record.flops / record.bytes);
+  }
+  return limit > 0 ? std::optional(*rate / limit) : std::nullopt;
 }
 
 std::optional<TimeWithTransfers> time_with_transfers(const Record& record, const Rivals& rivals) {

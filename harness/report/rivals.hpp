@@ -23,7 +23,7 @@ struct Rivals {
   [[nodiscard]] const Record* baseline() const;
   [[nodiscard]] const Record* vendor() const;
 
-  /// `best`, else the fastest own variant, else the fastest but for the baseline. Null if none has a time.
+  /// `best`, else the fastest own variant, else the fastest. Null if none has a time.
   [[nodiscard]] const Record* champion() const;
 };
 
@@ -34,6 +34,17 @@ std::vector<Rivals> group_rivals(std::span<const Record> records);
 std::optional<double> seconds_of(const Record& record);
 
 std::optional<double> flops_per_s(const Record& record);
+
+struct Ratio {
+  double value = 0;
+  std::optional<Interval> interval;
+};
+
+/// How many times faster `record` is than its rival: the recorded figure where there is one.
+std::optional<Ratio> ratio_to(const Record& record, const Record& rival);
+
+/// The rate as a share of the lower of the arithmetic ceiling and the memory ceiling at this intensity.
+std::optional<double> share_of_limit(const Record& record, const Machine& machine);
 
 /// The record's time with its operands starting and ending in host memory.
 struct TimeWithTransfers {

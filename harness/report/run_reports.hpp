@@ -7,6 +7,7 @@
 
 namespace podium {
 
+/// Writes report.html, and report.md with its SVG charts.
 void write_run_reports(const Run& run, const std::filesystem::path& directory);
 
 }  // namespace podium

@@ -61,22 +61,21 @@ Table standings_table(const Rivals& rivals) {
   return table;
 }
 
-std::vector<std::string> table_legend(const Rivals& rivals) {
-  bool emulated = false;
+std::string transfers_basis(const Rivals& rivals) {
   bool measured = false;
   bool summed = false;
   for (const Record* record : rivals.records) {
-    emulated = emulated || record->emulated;
     if (const auto time = time_with_transfers(*record, rivals)) (time->measured ? measured : summed) = true;
   }
+  if (measured) return summed ? "timed host to host or with the copies' time added" : "timed host to host";
+  return summed ? "the copies' time added" : "";
+}
 
+std::vector<std::string> table_legend(const Rivals& rivals) {
   std::vector<std::string> legend;
-  if (emulated) legend.emplace_back("* emulated arithmetic");
-  if (rivals.baseline() != nullptr && (measured || summed)) {
-    std::vector<std::string_view> ways;
-    if (measured) ways.emplace_back("timed host to host");
-    if (summed) ways.emplace_back("with the copies' time added");
-    legend.push_back(fmt::format("+transfers: the speed-up {}", fmt::join(ways, ", or else ")));
+  if (std::ranges::any_of(rivals.records, &Record::emulated)) legend.emplace_back("* emulated arithmetic");
+  if (const std::string basis = transfers_basis(rivals); !basis.empty() && rivals.baseline() != nullptr) {
+    legend.push_back("+transfers: the speed-up, " + basis);
   }
   if (const std::string unit = first_filled(rivals, &Record::error_unit); !unit.empty()) {
     legend.push_back("error unit: " + unit);

@@ -14,6 +14,9 @@ std::string marked_name(const Record& record);
 
 Table standings_table(const Rivals& rivals);
 
+/// How the times with transfers were found, in a few words. Empty if there are none.
+std::string transfers_basis(const Rivals& rivals);
+
 /// What the table's marks and columns mean.
 std::vector<std::string> table_legend(const Rivals& rivals);
 
