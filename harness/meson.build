@@ -1,3 +1,4 @@
 subdir('files')
 subdir('results')
 subdir('report')
+subdir('compare')

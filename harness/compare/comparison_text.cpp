@@ -1,0 +1,120 @@
+#include "harness/compare/comparison_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/report/markdown_text.hpp"
+#include "harness/report/rivals.hpp"
+#include "harness/report/text.hpp"
+#include "harness/results/unicode.hpp"
+
+namespace podium::regression {
+namespace {
+
+constexpr std::size_t most_doubts = 10;
+constexpr std::array<std::string_view, 9> change_names = {"faster",       "slower",           "same",
+                                                          "inconclusive", "no longer passes", "now passes",
+                                                          "not timed",    "only in old",      "only in new"};
+
+std::string outcome(const Record* record) {
+  if (record == nullptr) return "";
+  const auto seconds = seconds_of(*record);
+  return seconds ? format_seconds(*seconds) : std::string(name_of(record->verdict));
+}
+
+std::string variant_cell(const Pair& records) {
+  if (records.before == nullptr || records.after == nullptr)
+    return entry_name(records.before != nullptr ? *records.before : *records.after);
+  const std::string before = entry_name(*records.before);
+  const std::string after = entry_name(*records.after);
+  return before == after ? before : fmt::format("{} → {}", before, after);
+}
+
+Table table_of(const Comparison& comparison) {
+  Table table{.columns = {{.title = "case", .align = Align::left},
+                          {.title = "variant", .align = Align::left},
+                          {.title = "old"},
+                          {.title = "new"},
+                          {.title = "new/old"},
+                          {.title = "95% interval", .align = Align::left},
+                          {.title = "p"},
+                          {.title = "change", .align = Align::left}}};
+  for (const ComparedPair& pair : comparison.pairs) {
+    const auto& [before, after] = pair.records;
+    std::string p_value;
+    if (pair.p_value) p_value = *pair.p_value < 0.001 ? "<0.001" : fmt::format("{:.3f}", *pair.p_value);
+    table.rows.push_back({title_of(case_of(before != nullptr ? *before : *after)), variant_cell(pair.records),
+                          outcome(before), outcome(after), pair.ratio ? format_ratio(pair.ratio->value) : "",
+                          pair.ratio ? format_interval(pair.ratio->interval()) : "", p_value,
+                          pair.over_limit
+                              ? fmt::format("slower, over {:g}%", comparison.limit_percent)
+                              : std::string(change_names.at(static_cast<std::size_t>(pair.change)))});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+std::vector<std::string> totals_of(const Comparison& comparison) {
+  std::vector<std::string> counts;
+  for (std::size_t i = 0; i < change_names.size(); ++i) {
+    const auto count = std::ranges::count(comparison.pairs, static_cast<Change>(i), &ComparedPair::change);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, change_names.at(i)));
+  }
+  if (counts.empty()) return {"Neither side has a record."};
+  std::vector totals = {
+      fmt::format("{}: {}.", counted(comparison.pairs.size(), "row"), fmt::join(counts, ", "))};
+  if (const auto& mean = comparison.geometric_mean) {
+    const auto timed = std::ranges::count_if(comparison.pairs,
+                                             [](const ComparedPair& pair) { return pair.ratio.has_value(); });
+    totals.push_back(fmt::format("Geometric mean of new/old time, over {} timed on both sides: {}{}{}",
+                                 counted(static_cast<std::size_t>(timed), "row"), format_ratio(mean->value),
+                                 mean->log_error ? " " : "", format_interval(mean->interval())));
+  }
+  return totals;
+}
+
+/// Why rows stopped passing, and what casts doubt on those that were timed.
+std::vector<std::string> notes_on(const Comparison& comparison) {
+  std::vector<std::string> notes;
+  std::size_t doubts = 0;
+  const auto add_doubts = [&](const Record& record, std::string_view side) {
+    for (const std::string& doubt : doubts_about(record)) {
+      if (doubts++ >= most_doubts) continue;
+      notes.push_back(fmt::format("warning: {} {} on {}: {}", side, entry_name(record),
+                                  title_of(case_of(record)), doubt));
+    }
+  };
+  for (const ComparedPair& pair : comparison.pairs) {
+    const auto& [before, after] = pair.records;
+    if (pair.change == Change::broken) {
+      notes.push_back(fmt::format("{} {} on {}: {}", entry_name(*after), name_of(after->verdict),
+                                  title_of(case_of(*after)), after->reason));
+    } else if (pair.ratio) {
+      add_doubts(*before, "old");
+      add_doubts(*after, "new");
+    }
+  }
+  if (doubts > most_doubts) notes.push_back("and " + counted(doubts - most_doubts, "more warning"));
+  return notes;
+}
+
+}  // namespace
+
+std::string comparison_text(const Comparison& comparison, std::span<const std::string> warnings,
+                            TextStyle style) {
+  std::vector<std::string> lines = totals_of(comparison);
+  for (const std::string& warning : warnings) lines.push_back("warning: " + warning);
+  for (const std::string& note : notes_on(comparison)) lines.push_back(note);
+
+  const bool markdown = style == TextStyle::markdown;
+  const Table table = table_of(comparison);
+  std::string out;
+  if (!table.rows.empty()) out = (markdown ? markdown_table(table) : plain_table(table)) + '\n';
+  for (const std::string& line : lines)
+    out += (markdown ? "- " + markdown_text(line) : printable(line)) + '\n';
+  return out;
+}
+
+}  // namespace podium::regression
