@@ -81,7 +81,7 @@ TEST(Terminal, PrintsTheStandingsFastestFirst) {
 5  openblas     100 ms     20.0        1.00×                                  0.0200×   4.50  passed
 6  sequential   2.00 s     1.00      0.0500×  [0.0498, 0.0502]               0.00100×   4.50  passed
    wgmma                                                                                      skipped
-  * emulated arithmetic; +transfers: the speed-up with the copies' time added; error unit: roundoffs
+  * emulated arithmetic; +transfers: the speed-up, the copies' time added; error unit: roundoffs
   warning for cublas: the card throttled in 2 of 9 samples
   wgmma skipped: needs sm_90
 )");
