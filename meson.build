@@ -2,7 +2,9 @@ project(
   'podium', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2',
+  ],
 )
 
 root = include_directories('.')
@@ -10,8 +12,65 @@ fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
 threads = dependency('threads')
 
-# Designated initialisers name the fields that differ from their defaults.
-add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+# Designated initialisers name only the fields that differ from their defaults. And g++ 12 sees overlapping copies
+# in ordinary std::string code.
+add_project_arguments(
+  meson.get_compiler('cpp').get_supported_arguments('-Wno-missing-field-initializers', '-Wno-restrict'),
+  language: 'cpp',
+)
 
+with_cuda = add_languages('cuda', required: get_option('cuda'), native: false)
+recorded_cuda_flags = []
+if with_cuda
+  cuda = dependency('cuda', version: '>=13', modules: ['cudart', 'cublas', 'cublasLt', 'cusolver'], include_type: 'system')
+  if meson.version().version_compare('<1.5')
+    # Older Mesons tell only nvcc where the toolkit's libraries are, and the C++ compiler links.
+    toolkit = import('fs').parent(import('fs').parent(find_program('nvcc').full_path()))
+    add_project_link_arguments('-L' + toolkit / 'lib64', '-L' + toolkit / 'lib', language: 'cpp')
+  endif
+
+  # nvcc's warning 445 mistakes a template lambda without parameters for a function that cannot be called.
+  cuda_flags = ['-std=c++20', '--expt-relaxed-constexpr', '--diag-suppress=445']
+  cuda_flags += '-Xcompiler=-Wno-missing-field-initializers,-Wno-restrict'
+  if get_option('werror')
+    cuda_flags += ['-Werror=all-warnings', '-Xptxas=--warn-on-spills,--warning-as-error']
+  endif
+  portable_flags = []
+  foreach arch : get_option('gpu_archs')
+    portable_flags += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
+  endforeach
+  portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
+  hopper_flags = ['-gencode=arch=compute_90a,code=sm_90a']
+  recorded_cuda_flags = portable_flags + hopper_flags
+endif
+
+# Each folder lists its CUDA files here, by their paths from the root. Those named *_sm90.cu are for Hopper alone.
+cuda_files = []
 subdir('harness')
+subdir('reference')
+subdir('kernels')
+subdir('tests/cuda')
+
+cuda_objects = {}
+foreach file : with_cuda ? cuda_files : []
+  name = file.underscorify()
+  flags = cuda_flags + (file.endswith('_sm90.cu') ? hopper_flags : portable_flags)
+  if meson.version().version_compare('<1.4')
+    # Older Mesons do not rebuild a .cu file when a header changes, unless nvcc is told where to list them.
+    flags += ['-MD', '-MF', meson.current_build_dir() / 'lib@0@.a.p/@1@.o.d'.format(name, file.replace('/', '_'))]
+  endif
+  cuda_objects += {file: static_library(name, file, cuda_args: flags, include_directories: root, dependencies: cuda)}
+endforeach
+
+gpu_code = [kernels_host]
+foreach file, library : cuda_objects
+  if not file.startswith('tests/')
+    gpu_code += library
+  endif
+endforeach
+kernels = declare_dependency(link_whole: gpu_code, dependencies: device)
+
+subdir('bench')
 subdir('tests')
+
+summary({'CUDA': with_cuda, 'GPU architectures': with_cuda ? get_option('gpu_archs') : 'none'}, bool_yn: true)

@@ -17,8 +17,8 @@ using Action = std::function<int()>;
 struct Command {
   std::string name;
   std::string summary;
-  std::string examples;  ///< Shown under the options in --help.
-  int position = 0;      ///< Orders the list in --help.
+  std::string examples;                      ///< Shown under the options in --help.
+  int position = 0;                          ///< Orders the list in --help.
   std::function<Action(CLI::App&)> declare;  ///< Adds the options, and returns what will use them.
 };
 

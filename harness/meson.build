@@ -1,4 +1,8 @@
+subdir('core')
 subdir('files')
 subdir('results')
 subdir('report')
 subdir('compare')
+subdir('worker')
+subdir('device')
+subdir('measure')

@@ -25,4 +25,14 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The card has no room for an allocation.
+struct OutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A kernel used an address that is illegal or misaligned.
+struct BadAccess : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace podium

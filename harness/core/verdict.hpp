@@ -26,7 +26,9 @@ inline constexpr std::array<std::string_view, 10> verdict_names = {
     "passed",        "wrong_answer", "input_modified", "memory_error", "runtime_error",
     "compile_error", "timeout",      "rule_violation", "unsupported",  "skipped"};
 
-constexpr std::string_view name_of(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
+constexpr std::string_view name_of(Verdict verdict) {
+  return verdict_names.at(static_cast<std::size_t>(verdict));
+}
 
 constexpr std::optional<Verdict> find_verdict(std::string_view name) {
   for (std::size_t i = 0; i < verdict_names.size(); ++i) {

@@ -66,7 +66,7 @@ struct Record {
 };
 
 struct Machine {
-  std::string gpu;  ///< Empty if there is none.
+  std::string gpu;   ///< Empty if there is none.
   int gpu_arch = 0;  ///< Compute capability times ten.
   int max_arch = 0;  ///< The value of --max-arch, or 0.
   int multiprocessors = 0;

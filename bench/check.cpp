@@ -1,0 +1,193 @@
+// `podium check`: correctness alone, with every variant on every awkward case.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "bench/gpu_options.hpp"
+#include "bench/jobs.hpp"
+#include "bench/progress.hpp"
+#include "harness/core/error.hpp"
+#include "harness/core/random.hpp"
+#include "harness/core/registry.hpp"
+#include "harness/worker/interrupt.hpp"
+
+namespace podium {
+namespace {
+
+constexpr double largest_cpu_case_flops = 4e8;  // Larger cases are there to fill a GPU.
+constexpr double largest_small_case_flops = 2e7;
+constexpr int most_failures_shown = 3;
+
+struct Options {
+  std::string problem;
+  std::vector<std::string> dtypes;
+  std::vector<std::string> variants;
+  bool small = false;
+  GpuOptions gpu;
+};
+
+/// One variant in one type.
+struct Tally {
+  const Variant* variant = nullptr;
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+  double largest_share = 0;  ///< Of the bound, in the cases that passed.
+  std::vector<std::string> notes;
+};
+
+struct Group {
+  const Problem* problem;
+  DType dtype;
+  std::vector<Task> cases;
+  std::vector<Tally> tallies;
+};
+
+std::string describe(const Problem& problem, const Task& task) {
+  std::string text = fmt::format("{} {}{}{}", problem.shape_name(task.shape), task.op,
+                                 task.op.empty() ? "" : " ", task.pattern);
+  const auto scalar = [](Complex64 x) {
+    return x.im == 0 ? fmt::to_string(x.re) : fmt::format("{}{:+}i", x.re, x.im);
+  };
+  if (!(task.alpha == Task().alpha && task.beta == Task().beta)) {
+    text += fmt::format(", alpha {}, beta {}", scalar(task.alpha), scalar(task.beta));
+  }
+  if (task.padding > 0) text += fmt::format(", padding {}", task.padding);
+  if (task.misalignment > 0) text += ", misaligned";
+  return text;
+}
+
+std::vector<Group> plan_groups(const Options& options) {
+  const auto chosen = options.problem.empty() ? problems() : std::vector{&find_problem(options.problem)};
+  require_known(chosen, options.dtypes, options.variants);
+  std::vector<Group> groups;
+  for (const Problem* problem : chosen) {
+    for (const DType dtype :
+         options.dtypes.empty() ? problem->info.types : select_dtypes(*problem, options.dtypes)) {
+      Group group{problem, dtype, problem->check_cases(dtype)};
+      const auto flops = [&](const Task& task) { return problem->work(task).flops; };
+      std::ranges::stable_sort(group.cases, {}, flops);
+      if (options.small) {
+        const double limit = largest_small_case_flops * (is_complex_dtype(dtype) ? 4 : 1);
+        std::erase_if(group.cases, [&](const Task& task) { return flops(task) > limit; });
+        for (Task& task : group.cases) task.guard_bytes = 0;
+      }
+      for (const Variant* variant : select_variants(*problem, options.variants)) {
+        if (variant->planners.contains(dtype)) group.tallies.push_back({variant});
+      }
+      if (!group.tallies.empty()) groups.push_back(std::move(group));
+    }
+  }
+  if (groups.empty()) throw UsageError("those types and variants leave nothing to check");
+  return groups;
+}
+
+void count(Tally& tally, const Finding& finding, const std::string& where) {
+  if (finding.verdict == Verdict::passed) {
+    ++tally.passed;
+    if (finding.error && finding.bound && *finding.bound > 0) {
+      tally.largest_share = std::max(tally.largest_share, *finding.error / *finding.bound);
+    }
+    return;
+  }
+  const bool failed = is_failure(finding.verdict);
+  const int so_far = ++(failed ? tally.failed : tally.skipped);
+  if (so_far <= (failed ? most_failures_shown : 1)) {
+    tally.notes.push_back(fmt::format("{} on {}: {}", name_of(finding.verdict), where, finding.reason));
+  }
+}
+
+void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
+  bool staged = false;
+  for (Tally& tally : group.tallies) {
+    if (!tally.variant->on_gpu() && group.problem->work(task).flops > largest_cpu_case_flops) continue;
+    // A variant that keeps failing, perhaps by hanging, is not tried further.
+    if (!rig.obstacle(*tally.variant).empty() || tally.failed >= most_failures_shown) {
+      ++tally.skipped;
+      continue;
+    }
+    if (!std::exchange(staged, true)) {
+      rig.load(task);
+      rig.stage(seed);
+    }
+    Route route;
+    count(tally, rig.run_and_verify({tally.variant}, route), describe(*group.problem, task));
+  }
+}
+
+void print(const Rig& rig, const Group& group) {
+  for (const Tally& tally : group.tallies) {
+    if (!rig.obstacle(*tally.variant).empty()) continue;
+    fmt::print("{:<6} {:<5} {:<15} {:>6} {:>6} {:>7} {:>13.0f}%\n", group.problem->info.name,
+               name_of(group.dtype), tally.variant->name, tally.passed, tally.failed, tally.skipped,
+               100 * tally.largest_share);
+    for (const std::string& note : tally.notes) fmt::print("    {}\n", note);
+  }
+  std::fflush(stdout);
+}
+
+int check_command(const Options& options) {
+  std::vector<Group> groups = plan_groups(options);
+  const std::uint64_t seed = options.gpu.choose_seed();
+  catch_interrupts();
+  Rig rig(options.gpu.rig);
+  options.gpu.require_card(rig);
+
+  std::size_t steps = 0;
+  std::vector<const Variant*> variants;
+  for (const Group& group : groups) {
+    steps += group.cases.size();
+    for (const Tally& tally : group.tallies) variants.push_back(tally.variant);
+  }
+  announce_skips(rig, variants);
+
+  fmt::print("{:<12} {:<15} passed failed skipped  share of bound\n", "problem", "variant");
+  Progress progress(steps);
+  Tally total;
+  for (Group& group : groups) {
+    for (const Task& task : group.cases) {
+      const std::string label =
+          fmt::format("{} {} {}", task.problem, name_of(task.dtype), describe(*group.problem, task));
+      progress.begin_step(label);
+      // A case's seed follows from its description, so a narrower check repeats the same inputs.
+      std::uint64_t case_seed = seed;
+      for (const unsigned char c : label) case_seed = RandomStream(case_seed, c).bits(0);
+      check_case(rig, group, task, case_seed);
+    }
+    progress.clear();
+    print(rig, group);
+    for (const Tally& tally : group.tallies) {
+      total.passed += tally.passed;
+      total.failed += tally.failed;
+      total.skipped += tally.skipped;
+    }
+  }
+  fmt::print("\nChecked with --seed {}: {} passed, {} failed, {} skipped\n", seed, total.passed, total.failed,
+             total.skipped);
+  return total.failed > 0 ? 1 : 0;
+}
+
+Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  app.add_option("problem", options->problem, "One problem (default: all)");
+  add_list(app, "--dtype", options->dtypes, "Element types (default: all)");
+  add_list(app, "--variants", options->variants, "Variants (default: all)");
+  app.add_flag("--small", options->small, "Small cases only, without guard bands: for compute-sanitizer");
+  options->gpu.declare(app);
+  return [options] { return check_command(*options); };
+}
+
+const RegisterCommand registration({
+    .name = "check",
+    .summary = "Run every variant on every awkward case, without timing",
+    .examples = R"(Examples:
+  podium check gemm --dtype f64 --variants dmma
+  podium check --max-arch 75
+  compute-sanitizer --target-processes all podium check --small)",
+    .position = 1,
+    .declare = declare,
+});
+
+}  // namespace
+}  // namespace podium

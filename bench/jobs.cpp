@@ -1,0 +1,200 @@
+#include "bench/jobs.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "harness/core/error.hpp"
+#include "harness/core/registry.hpp"
+#include "harness/core/staging.hpp"
+
+namespace podium {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr Index largest_extent = std::numeric_limits<std::int32_t>::max();
+const Words default_sizes = {"1024"};
+
+// A variant that the user did not name is left out of sizes at which one call would take longer than this.
+constexpr double slowest_variant_s = 0.5;
+constexpr double slowest_baseline_s = 2.5;
+
+template <class T>
+void add_once(std::vector<T>& all, const T& item) {
+  if (std::ranges::count(all, item) == 0) all.push_back(item);
+}
+
+Words first_given(const Words& preferred, const Words& other) {
+  return preferred.empty() ? other : preferred;
+}
+
+void require_among(const std::string& name, const Words& known, std::string_view noun) {
+  if (std::ranges::count(known, name) > 0) return;
+  throw UsageError(fmt::format("unknown {} '{}'; choose from {}", noun, name, fmt::join(known, ", ")));
+}
+
+Shape parse_size(const Problem& problem, std::string_view text) {
+  const auto malformed = [&](std::string_view why) {
+    return UsageError(fmt::format("bad size '{}': {}; {} takes {}", text, why, problem.info.name,
+                                  problem.info.size_syntax));
+  };
+  std::vector<Index> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
+    Index number = 0;
+    const auto [stop, error] = std::from_chars(text.data() + start, text.data() + end, number);
+    if (error == std::errc::invalid_argument || stop != text.data() + end)
+      throw malformed("not made of whole numbers");
+    if (text[start] == '-' || (error == std::errc() && number == 0))
+      throw malformed("each number must be at least 1");
+    if (error != std::errc() || number > largest_extent) {
+      throw malformed(fmt::format("no number may exceed {}", largest_extent));
+    }
+    numbers.push_back(number);
+    start = end + 1;
+  }
+  const std::optional<Shape> shape = problem.shape_from(numbers);
+  if (!shape) throw malformed(fmt::format("it has {} numbers", numbers.size()));
+  return *shape;
+}
+
+std::vector<Mode> parse_modes(const Words& names) {
+  std::vector<Mode> modes;
+  for (const std::string& name : first_given(names, {"cold"})) {
+    require_among(name, {mode_names.begin(), mode_names.end()}, "mode");
+    add_once(modes, static_cast<Mode>(std::ranges::find(mode_names, name) - mode_names.begin()));
+  }
+  return modes;
+}
+
+/// Variants named on the command line get a row whatever happens. Of the others, those that lack the type get
+/// none.
+std::vector<Entrant> entrants_for(const Problem& problem, DType dtype, const Words& names, bool insisted) {
+  std::vector<Entrant> entrants;
+  for (const Variant* variant : select_variants(problem, names)) {
+    if (!insisted && !variant->planners.contains(dtype)) continue;
+    const auto earlier = std::ranges::count(entrants, variant, &Entrant::variant);
+    const bool is_yardstick =
+        variant->name == "openblas" || variant->kind == Kind::vendor || variant->name == "best";
+    const double usual_limit_s = is_yardstick ? slowest_baseline_s : slowest_variant_s;
+    entrants.push_back({variant,
+                        earlier == 0 ? variant->name : fmt::format("{}#{}", variant->name, earlier + 1),
+                        names.empty() ? usual_limit_s : std::numeric_limits<double>::infinity()});
+  }
+  return entrants;
+}
+
+/// The tasks of one type: every size, or the files, with every transpose.
+std::vector<Task> tasks_for(const Problem& problem, DType dtype, const Benchmark& benchmark,
+                            const Benchmark& overrides, std::span<const FileMatrix> files) {
+  for (const FileMatrix& file : files) require_representable(file, dtype);
+  std::vector<Task> tasks;
+  for (const std::string& size : first_given(first_given(overrides.sizes, benchmark.sizes), default_sizes)) {
+    const std::size_t colon = size.find(':');
+    const Words own_op = colon == std::string::npos ? benchmark.ops : Words{size.substr(colon + 1)};
+    const Words ops = first_given(first_given(overrides.ops, own_op), {"nn"});
+    for (const std::string& op : ops) {
+      require_among(op, {"nn", "nt", "tn", "tt"}, "op");
+      Task task{.problem = problem.info.name, .dtype = dtype, .op = problem.info.has_transposes ? op : ""};
+      task.shape =
+          files.empty() ? parse_size(problem, size.substr(0, colon)) : problem.shape_of_files(files, op);
+      if (!files.empty()) task.pattern = file_pattern;
+      tasks.push_back(std::move(task));
+    }
+  }
+  return tasks;
+}
+
+std::vector<DType> dtypes_for(const Problem& problem, const Words& names, std::span<const FileMatrix> files) {
+  if (!names.empty()) return select_dtypes(problem, names);
+  if (files.empty()) return {problem.info.types.front()};
+  return {std::ranges::any_of(files, &FileMatrix::is_complex) ? DType::cf64 : DType::f64};
+}
+
+/// Joins a job to an earlier one for the same task, so that no record is made twice.
+void merge_into(std::vector<Job>& jobs, Job job) {
+  for (Job& earlier : jobs) {
+    if (earlier.task != job.task) continue;
+    std::erase_if(job.modes, [&](Mode mode) {
+      if (std::ranges::count(earlier.modes, mode) == 0) return false;
+      for (const Entrant& entrant : job.entrants) {
+        if (std::ranges::count(earlier.entrants, entrant.name, &Entrant::name) == 0)
+          earlier.entrants.push_back(entrant);
+      }
+      return true;
+    });
+  }
+  if (!job.modes.empty() && !job.entrants.empty()) jobs.push_back(std::move(job));
+}
+
+}  // namespace
+
+std::vector<const Variant*> select_variants(const Problem& problem, const Words& names) {
+  std::vector<const Variant*> all = variants_of(problem.info.name);
+  if (names.empty()) return all;
+  std::vector<const Variant*> selected;
+  for (const std::string& name : names) {
+    if (const auto found = std::ranges::find(all, name, &Variant::name); found != all.end())
+      selected.push_back(*found);
+  }
+  return selected;
+}
+
+std::vector<DType> select_dtypes(const Problem& problem, const Words& names) {
+  std::vector<DType> selected;
+  for (const std::string& name : names) {
+    for (const DType dtype : problem.info.types) {
+      if (name_of(dtype) == name) add_once(selected, dtype);
+    }
+  }
+  return selected;
+}
+
+void require_known(const std::vector<const Problem*>& problems, const Words& dtypes, const Words& variants) {
+  Words known_dtypes;
+  Words known_variants;
+  for (const Problem* problem : problems) {
+    for (const DType dtype : problem->info.types) add_once(known_dtypes, std::string(name_of(dtype)));
+    for (const Variant* variant : variants_of(problem->info.name)) add_once(known_variants, variant->name);
+  }
+  const std::string owner = problems.size() == 1 ? problems.front()->info.name + " " : "";
+  for (const std::string& name : dtypes) require_among(name, known_dtypes, owner + "type");
+  for (const std::string& name : variants) require_among(name, known_variants, owner + "variant");
+}
+
+std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides,
+                           std::span<const FileMatrix> files) {
+  std::vector<const Problem*> involved;
+  for (const Benchmark& benchmark : suite.benchmarks) add_once(involved, &find_problem(benchmark.problem));
+  require_known(involved, overrides.dtypes, overrides.variants);
+  if (!files.empty() && involved.size() > 1) {
+    throw UsageError("--input needs one problem, as in 'podium run solve --input FILE'");
+  }
+  if (!overrides.ops.empty() &&
+      std::ranges::none_of(involved, [](const Problem* p) { return p->info.has_transposes; })) {
+    throw UsageError(fmt::format("--op does not apply: {} has no transposes", involved.front()->info.name));
+  }
+
+  std::vector<Job> jobs;
+  for (const Benchmark& benchmark : suite.benchmarks) {
+    const Problem& problem = find_problem(benchmark.problem);
+    require_known({&problem}, benchmark.dtypes, benchmark.variants);
+    const std::vector<Mode> modes = parse_modes(first_given(overrides.modes, benchmark.modes));
+    const Words variants = first_given(overrides.variants, benchmark.variants);
+    for (const DType dtype : dtypes_for(problem, first_given(overrides.dtypes, benchmark.dtypes), files)) {
+      const std::vector<Entrant> entrants =
+          entrants_for(problem, dtype, variants, !overrides.variants.empty());
+      for (Task& task : tasks_for(problem, dtype, benchmark, overrides, files)) {
+        merge_into(jobs, {std::move(task), modes, entrants});
+      }
+    }
+  }
+  if (jobs.empty()) throw UsageError("those types and variants leave nothing to run");
+  return jobs;
+}
+
+}  // namespace podium

@@ -1,0 +1,34 @@
+// Turns a suite and the command line into the comparisons to run. All bad input is refused here, before any
+// work.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/suite.hpp"
+#include "harness/measure/rival.hpp"
+
+namespace podium {
+
+struct Job {
+  Task task;
+  std::vector<Mode> modes;
+  std::vector<Entrant> entrants;
+};
+
+/// The lists in `overrides` replace the suite's. Its types and variants also select: they drop the problems
+/// that have none of them.
+std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides, std::span<const FileMatrix> files);
+
+/// The named variants that the problem has, in the order given; or all of its variants.
+std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& names);
+
+/// The named types that the problem has.
+std::vector<DType> select_dtypes(const Problem& problem, const std::vector<std::string>& names);
+
+/// Throws UsageError, listing the known names, for a type or variant that none of the problems has.
+void require_known(const std::vector<const Problem*>& problems, const std::vector<std::string>& dtypes,
+                   const std::vector<std::string>& variants);
+
+}  // namespace podium

@@ -1,0 +1,40 @@
+fs = import('fs')
+
+suite_entries = []
+foreach suite : ['full', 'quick', 'shapes']
+  suite_entries += '{"@0@", R"(@1@)"}'.format(suite, fs.read('suites' / suite + '.json'))
+endforeach
+built_in_suites = configure_file(
+  input: 'built_in_suites.cpp.in', output: 'built_in_suites.cpp', configuration: {'SUITES': ', '.join(suite_entries)},
+)
+
+cpp = meson.get_compiler('cpp')
+build_facts = {
+  'VERSION': meson.project_version(),
+  'COMPILER': cpp.get_id() + ' ' + cpp.version(),
+  'CUDA_COMPILER': with_cuda ? 'nvcc ' + meson.get_compiler('cuda').version().split()[0] : '',
+  'FLAGS': ' '.join(['-O' + get_option('optimization')] + get_option('cpp_args') + recorded_cuda_flags),
+  'VCS_TAG': '@VCS_TAG@',
+}
+build_info = vcs_tag(
+  input: configure_file(input: 'build_info.cpp.in', output: 'build_info.cpp.tag', configuration: build_facts),
+  output: 'build_info.cpp',
+  command: ['sh', meson.current_source_dir() / 'commit.sh', meson.project_source_root()],
+)
+
+cli11 = dependency('CLI11', include_type: 'system')
+program = declare_dependency(
+  link_whole: static_library(
+    'program',
+    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'progress.cpp', 'run_folder.cpp', 'suite.cpp',
+    'check.cpp',
+    'doctor.cpp',
+    'list.cpp',
+    'run.cpp',
+    built_in_suites, build_info,
+    dependencies: [measuring, reports, cli11, json],
+  ),
+  dependencies: [references, kernels, measuring, reports, comparisons, matrix_files],
+)
+
+podium = executable('podium', dependencies: program, link_language: 'cpp')

@@ -1,0 +1,30 @@
+#include "harness/core/parallel.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <thread>
+#include <vector>
+
+namespace podium {
+
+int usable_threads() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+void parallel_for(Index count, Index item_cost, const std::function<void(Index, Index)>& body) {
+  constexpr Index least_work_for_a_thread = 100'000;
+  const Index threads =
+      std::min({count * item_cost / least_work_for_a_thread, count, Index{usable_threads()}});
+  if (threads <= 1) {
+    body(0, count);
+    return;
+  }
+  std::vector<std::jthread> team;
+  team.reserve(threads);
+  for (Index i = 0; i < threads; ++i) team.emplace_back(body, count * i / threads, count * (i + 1) / threads);
+}
+
+}  // namespace podium

@@ -1,0 +1,17 @@
+// A parallel loop whose threads end with it, so that none is left spinning on a rival's clock.
+#pragma once
+
+#include <functional>
+
+#include "harness/core/scalar.hpp"
+
+namespace podium {
+
+/// The number of processors that this process may use.
+int usable_threads();
+
+/// Calls body(begin, end) on disjoint ranges that cover [0, count). `item_cost` is about the number of
+/// elements that one item touches: little work stays on the calling thread. The body must not throw.
+void parallel_for(Index count, Index item_cost, const std::function<void(Index, Index)>& body);
+
+}  // namespace podium

@@ -1,0 +1,95 @@
+// What is asked and what is right. The harness knows problems through this interface alone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/core/task.hpp"
+#include "harness/core/verdict.hpp"
+#include "harness/files/matrix_file.hpp"
+
+namespace podium {
+
+/// The outcome of checking one answer.
+struct Finding {
+  Verdict verdict = Verdict::passed;
+  std::string reason;
+  std::optional<double> error;  ///< In the problem's error unit.
+  std::optional<double> bound;
+  std::optional<double> rms;
+};
+
+/// Judges answers to one set of inputs.
+class Verifier {
+ public:
+  virtual ~Verifier() = default;
+  [[nodiscard]] virtual Finding check(const Operands& results) const = 0;
+  /// Where the reference came from, for the record.
+  [[nodiscard]] virtual std::string method() const = 0;
+};
+
+/// The trusted process that computes large references on the GPU.
+class Checker {
+ public:
+  virtual ~Checker() = default;
+  /// The card's measured rate in 64 bits, or 0 if there is no card.
+  [[nodiscard]] virtual double f64_flops() const = 0;
+  /// Runs the problem's DeviceReference on the staged inputs. The result stays valid until the next call.
+  /// It is null if the card has no room for the work.
+  virtual const std::byte* compute(std::size_t result_bytes) = 0;
+};
+
+struct ProblemInfo {
+  std::string name;
+  std::string summary;
+  std::string size_syntax;
+  std::vector<DType> types;  ///< The first is the default.
+  bool has_transposes = false;
+  std::string error_unit;
+  /// Patterns that every variant must pass at the timed size before it is timed.
+  std::vector<std::string> timed_gates;
+};
+
+struct Work {
+  double flops = 0;
+  double bytes = 0;            ///< Each operand moved once.
+  double reference_bytes = 0;  ///< Host memory that the verifier and the CPU baselines need.
+};
+
+class Problem {
+ public:
+  explicit Problem(ProblemInfo description) : info(std::move(description)) {}
+  virtual ~Problem() = default;
+
+  /// The full shape for the numbers of a --size, if that many numbers make one.
+  [[nodiscard]] virtual std::optional<Shape> shape_from(const std::vector<Index>& numbers) const = 0;
+  [[nodiscard]] virtual std::string shape_name(const Shape& shape) const = 0;
+  [[nodiscard]] virtual std::vector<Operand> operands(const Task& task) const = 0;
+  [[nodiscard]] virtual Work work(const Task& task) const = 0;
+
+  /// The awkward cases of `podium check`, smallest first.
+  [[nodiscard]] virtual std::vector<Task> check_cases(DType dtype) const = 0;
+
+  /// Turns uniform random inputs into the task's pattern.
+  virtual void shape_inputs(const Task& task, std::uint64_t seed, const Operands& inputs) const = 0;
+
+  /// The shape of the task on the user's files. Throws UsageError if they do not fit together.
+  [[nodiscard]] virtual Shape shape_of_files(std::span<const FileMatrix> files,
+                                             std::string_view op) const = 0;
+  /// Which file fills the operand, if any does.
+  [[nodiscard]] virtual const FileMatrix* file_for(std::size_t operand,
+                                                   std::span<const FileMatrix> files) const = 0;
+
+  /// Computes what is needed to judge answers. `inputs` must outlive the result.
+  [[nodiscard]] virtual std::unique_ptr<Verifier> verifier(const Task& task, const Operands& inputs,
+                                                           Checker& checker) const = 0;
+
+  const ProblemInfo info;
+};
+
+}  // namespace podium

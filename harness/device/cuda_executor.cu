@@ -1,0 +1,171 @@
+// Runs variants on the GPU: one stream, CUDA events for the clock, and an allocation for each operand so that
+// a sanitizer sees where it ends.
+#include <vector>
+
+#include "harness/core/random.hpp"
+#include "harness/device/inspection.hpp"
+#include "harness/device/launch.cuh"
+#include "harness/device/resources.hpp"
+#include "harness/worker/executor.hpp"
+
+namespace podium {
+namespace {
+
+constexpr int threads = 256;
+
+template <class T>
+__global__ void fill_uniform_kernel(MatrixView<T> matrix, RandomStream random) {
+  const bool tight = matrix.ld == matrix.cols;
+  for (Index i = grid_thread(); i < matrix.rows * matrix.cols; i += grid_threads()) {
+    T& element = tight ? matrix.data[i] : matrix(i / matrix.cols, i % matrix.cols);
+    element = random.uniform<T>(i);
+  }
+}
+
+/// Reads a zeroed buffer. Writing one would leave dirty lines, whose write-back the next kernel would pay
+/// for.
+__global__ void evict_kernel(uint4* buffer, Index count) {
+  unsigned seen = 0;
+  for (Index i = grid_thread(); i < count; i += grid_threads()) {
+    const uint4 value = buffer[i];
+    seen |= value.x | value.y | value.z | value.w;
+  }
+  if (seen != 0) buffer->x = seen;
+}
+
+class CudaExecutor final : public Executor {
+ public:
+  CudaExecutor() = default;
+  CudaExecutor(const CudaExecutor&) = delete;
+  CudaExecutor& operator=(const CudaExecutor&) = delete;
+  ~CudaExecutor() override { unpin(); }
+
+  Reply inspect(Request::Verb verb) override {
+    if (verb == Request::Verb::describe) return {.card = describe_card()};
+    if (verb == Request::Verb::ceilings) return measure_ceilings(stream());
+    self_test();
+    return {};
+  }
+
+  void pin(std::span<std::byte> memory) override {
+    // Memory that cannot be pinned still works, at a fraction of the speed.
+    if (cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterDefault) == cudaSuccess) {
+      pinned_.push_back(memory.data());
+    }
+    cudaGetLastError();
+  }
+
+  void unpin() override {
+    for (std::byte* memory : pinned_) cudaHostUnregister(memory);
+    pinned_.clear();
+  }
+
+  Operands allocate(const Layout& layout, std::byte* /*returned*/) override {
+    images_.clear();
+    spare_ = {};
+    if (workspace_bytes_ > kept_workspace_bytes) workspace_ = {};
+    std::vector<std::byte*> addresses;
+    addresses.reserve(layout.operands.size());
+    for (const PlacedOperand& operand : layout.operands) {
+      addresses.push_back(images_.emplace_back(operand.image_bytes).data());
+    }
+    return {layout, addresses};
+  }
+
+  std::byte* reserve_workspace(std::size_t bytes) override {
+    workspace_bytes_ = workspace_.data() == nullptr ? bytes : std::max(bytes, workspace_bytes_);
+    return workspace_.reserve(bytes);
+  }
+
+  std::byte* reserve_spare(std::size_t bytes) override { return spare_.reserve(bytes); }
+
+  void fill_uniform(const Operands& operands, std::uint64_t seed) override {
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const PlacedOperand& operand = operands[i];
+      fill_poison(operands.image(i), operand.image_bytes);
+      if (!is_read(operand.role)) continue;
+      const Launch how{blocks_to_stride(operand.rows * operand.cols, threads), threads, stream()};
+      with_type(AllTypes{}, operand.dtype, [&]<class T>() {
+        launch(fill_uniform_kernel<T>, how, operands.view<T>(i), RandomStream(seed, i));
+      });
+    }
+  }
+
+  void fill_poison(std::byte* to, std::size_t bytes) override {
+    check(cudaMemsetAsync(to, poison, bytes, stream()));
+  }
+
+  void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+  }
+
+  void flush_cache() override {
+    const std::size_t bytes = 4 * card().l2_bytes;
+    if (eviction_.data() == nullptr) check(cudaMemsetAsync(eviction_.reserve(bytes), 0, bytes, stream()));
+    if (card().arch >= 80) {
+      cudaCtxResetPersistingL2Cache();  // It fails where no line can persist, as under MIG.
+      cudaGetLastError();
+    }
+    const auto count = static_cast<Index>(bytes / sizeof(uint4));
+    launch(evict_kernel, {blocks_to_stride(count, threads), threads, stream()}, eviction_.data<uint4>(),
+           count);
+  }
+
+  void finish() override { check(cudaStreamSynchronize(stream())); }
+
+  double time_s(const Step& body, int calls, const Step& before) override {
+    const int spans = before ? calls : 1;
+    while (std::ssize(events_) < 2 * spans) events_.push_back(make_event());
+    for (int span = 0; span < spans; ++span) {
+      if (before) before();
+      check(cudaEventRecord(events_[2 * span].get(), stream()));
+      for (int call = 0; call < calls / spans; ++call) body();
+      check(cudaEventRecord(events_[2 * span + 1].get(), stream()));
+    }
+    check(cudaGetLastError());
+    double total = 0;
+    for (int span = 0; span < spans; ++span) total += elapsed_s(events_[2 * span], events_[2 * span + 1]);
+    return total;
+  }
+
+  [[nodiscard]] StreamHandle stream() const override { return stream_.get(); }
+
+ private:
+  /// A larger workspace is given back between tasks, to leave room for the next one's operands.
+  static constexpr std::size_t kept_workspace_bytes = std::size_t{64} << 20U;
+
+  void self_test() const {
+    constexpr Index count = 1000;
+    const RandomStream random(1, 0);
+    const DeviceBuffer buffer(count * sizeof(float));
+    std::vector<float> values(count);
+    launch(fill_uniform_kernel<float>, {4, threads, stream()},
+           MatrixView<float>{buffer.data<float>(), 1, count, count}, random);
+    check(cudaStreamSynchronize(stream()));
+    check(cudaMemcpy(values.data(), buffer.data(), count * sizeof(float), cudaMemcpyDeviceToHost));
+    for (Index i = 0; i < count; ++i) {
+      if (values[i] != random.uniform<float>(i))
+        throw std::runtime_error("a trivial kernel gave a wrong answer");
+    }
+  }
+
+  Stream stream_ = make_stream();
+  std::vector<Event> events_;
+  std::vector<std::byte*> pinned_;
+  std::vector<DeviceBuffer> images_;
+  DeviceBuffer workspace_;
+  std::size_t workspace_bytes_ = 0;
+  DeviceBuffer spare_;
+  DeviceBuffer eviction_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch) {
+  open_card(device, max_arch);
+  return std::make_unique<CudaExecutor>();
+}
+
+bool built_with_cuda() { return true; }
+
+}  // namespace podium

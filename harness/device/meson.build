@@ -1,0 +1,9 @@
+cuda_files += 'harness/device/cuda_executor.cu'
+
+device = core
+if with_cuda
+  device = declare_dependency(
+    link_with: static_library('device', 'card.cpp', 'graph.cpp', 'inspection.cpp', dependencies: [core, cuda]),
+    dependencies: [core, cuda],
+  )
+endif

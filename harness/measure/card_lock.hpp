@@ -1,0 +1,14 @@
+// Keeps two Podium runs on one machine from timing on the same card at once.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "harness/worker/posix.hpp"
+
+namespace podium {
+
+/// Holds the lock until the descriptor closes. `on_wait` is called once if another run has it.
+FileDescriptor lock_card(const std::string& uuid, const std::function<void()>& on_wait);
+
+}  // namespace podium

@@ -1,0 +1,85 @@
+#include "harness/measure/host.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <thread>
+
+#include "harness/core/stopwatch.hpp"
+
+namespace podium {
+namespace {
+
+/// The rest of the first line that begins with `key`, without the separators and quotes round it.
+std::string field(const std::string& path, std::string_view key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(key)) continue;
+    const std::size_t first = line.find_first_not_of(" \t:=\"", key.size());
+    return first == std::string::npos ? "" : line.substr(first, line.find_last_not_of(" \"") + 1 - first);
+  }
+  return "";
+}
+
+std::optional<std::uint64_t> number(const std::string& text) {
+  std::uint64_t value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) return std::nullopt;
+  return value;
+}
+
+/// Whether a thread besides the caller is running or ready to.
+bool other_threads_run() {
+  int running = 0;
+  std::error_code error;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", error)) {
+    const std::string status = field(thread.path() / "stat", "");
+    if (status.find(") R ") != std::string::npos) ++running;
+  }
+  return running > 1;
+}
+
+}  // namespace
+
+std::string cpu_name() { return field("/proc/cpuinfo", "model name"); }
+
+bool cpu_has(std::string_view flag) {
+  return fmt::format(" {} ", field("/proc/cpuinfo", "flags")).find(fmt::format(" {} ", flag)) !=
+         std::string::npos;
+}
+
+std::string os_name() {
+  utsname system{};
+  uname(&system);
+  return fmt::format("{}, Linux {} {}", field("/etc/os-release", "PRETTY_NAME"), system.release,
+                     system.machine);
+}
+
+std::uint64_t total_memory_bytes() { return number(field("/proc/meminfo", "MemTotal")).value_or(0) * 1024; }
+
+std::uint64_t available_memory_bytes() {
+  const auto kibibytes = number(field("/proc/meminfo", "MemAvailable"));
+  std::uint64_t available = kibibytes ? *kibibytes * 1024 : std::numeric_limits<std::uint64_t>::max();
+  // A limit may stand on any control group from this process's own up to the root.
+  for (std::filesystem::path group = field("/proc/self/cgroup", "0::");; group = group.parent_path()) {
+    const std::string folder = "/sys/fs/cgroup" + group.string();
+    available = std::min(available, number(field(folder + "/memory.max", "")).value_or(available));
+    if (!group.has_relative_path()) break;
+  }
+  return std::min(available,
+                  number(field("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")).value_or(available));
+}
+
+void wait_until_idle() {
+  constexpr double patience_s = 1;
+  for (const Stopwatch waited; other_threads_run() && waited.elapsed_s() < patience_s;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+}  // namespace podium

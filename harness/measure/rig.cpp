@@ -1,0 +1,163 @@
+#include "harness/measure/rig.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/core/parallel.hpp"
+#include "harness/core/registry.hpp"
+#include "harness/core/staging.hpp"
+#include "harness/measure/host.hpp"
+#include "harness/worker/interrupt.hpp"
+
+namespace podium {
+namespace {
+
+using Verb = Request::Verb;
+
+/// For the harness's own requests, which only a broken machine fails to answer.
+constexpr double housekeeping_limit_s = 600;
+
+Reply require_success(Reply reply, std::string_view what) {
+  if (reply.verdict != Verdict::passed) throw MachineError(fmt::format("{}: {}", what, reply.reason));
+  return reply;
+}
+
+}  // namespace
+
+Rig::Rig(const RigOptions& options)
+    : options_(options),
+      gpu_worker_(options.device, options.max_arch, staged_, returned_),
+      checker_(options.device, 0, staged_, references_),
+      card_(find_card()),
+      monitor_(card_.uuid) {}
+
+CardFacts Rig::find_card() {
+  Reply reply = gpu_worker_.ask({.verb = Verb::describe}, housekeeping_limit_s);
+  if (reply.verdict == Verdict::unsupported) return {.absence = reply.reason};
+  return require_success(std::move(reply), "the GPU does not start").card;
+}
+
+std::string Rig::obstacle(const Variant& variant) const {
+  if (!variant.on_gpu()) return "";
+  if (!has_gpu()) return card_.absence;
+  const int arch = options_.max_arch > 0 ? std::min(card_.arch, options_.max_arch) : card_.arch;
+  if (arch >= variant.min_arch) return "";
+  return fmt::format("needs compute capability {:.1f}, and {} {:.1f}", variant.min_arch / 10.0,
+                     arch < card_.arch ? "--max-arch allows" : "the card has", arch / 10.0);
+}
+
+int Rig::foreign_processes() const {
+  // A container sees other process numbers than NVML does, so the workers can only be counted.
+  return std::max(0, monitor_.processes() - (gpu_worker_.running() ? 1 : 0) - (checker_.running() ? 1 : 0));
+}
+
+const Machine& Rig::machine() {
+  if (machine_) return *machine_;
+  Machine found{.gpu = card_.name,
+                .gpu_arch = card_.arch,
+                .max_arch = options_.max_arch,
+                .multiprocessors = card_.multiprocessors,
+                .gpu_memory_bytes = card_.memory_bytes,
+                .l2_bytes = card_.l2_bytes,
+                .power_limit_w = monitor_.power_limit_w(),
+                .cpu = cpu_name(),
+                .cpu_threads = usable_threads(),
+                .host_memory_bytes = total_memory_bytes(),
+                .os = os_name(),
+                .libraries = card_.libraries};
+  if (monitor_.available()) found.libraries["driver"] = monitor_.driver_version();
+  if (has_gpu()) {
+    const Reply ceilings = require_success(gpu_worker_.ask({.verb = Verb::ceilings}, housekeeping_limit_s),
+                                           "the GPU's ceilings cannot be measured");
+    found.copy_bytes_per_s = ceilings.copy_bytes_per_s;
+    found.peak_flops = ceilings.peak_flops;
+  }
+  return machine_.emplace(std::move(found));
+}
+
+void Rig::load(const Task& task) {
+  constexpr std::size_t least_bytes = std::size_t{16} << 20U;  // Small tasks then never move the memory.
+  verifier_.reset();
+  task_ = task;
+  layout_ = Layout(find_problem(task.problem).operands(task), task);
+  staged_.reserve(std::max(layout_.bytes, least_bytes));
+  returned_.reserve(staged_.bytes());
+  inputs_ = Operands(layout_, staged_.data());
+}
+
+void Rig::stage(std::uint64_t seed, std::span<const FileMatrix> files) {
+  throw_if_interrupted();
+  const Problem& problem = find_problem(task_.problem);
+  verifier_.reset();
+  fill_inputs(problem, task_, seed, files, inputs_);
+  verifier_ = problem.verifier(task_, inputs_, *this);
+}
+
+Reply Rig::sample(const Entry& entry, const Sampling& sampling) { return ask(entry, Verb::sample, sampling); }
+
+Finding Rig::verify(const Entry& entry, Route& route) {
+  const Reply reply = ask(entry, Verb::fetch, {});
+  rest(entry);
+  if (reply.verdict != Verdict::passed) return {reply.verdict, reply.reason};
+  route = reply.route;
+  const Operands results(layout_, returned_.data());
+  const Finding stray = find_stray_writes(inputs_, results);
+  return stray.verdict != Verdict::passed ? stray : verifier_->check(results);
+}
+
+Finding Rig::run_and_verify(const Entry& entry, Route& route) {
+  const Reply reply = sample(entry, {});
+  return reply.verdict == Verdict::passed ? verify(entry, route) : Finding{reply.verdict, reply.reason};
+}
+
+Reply Rig::time_transfers() {
+  return gpu_worker_.ask({.verb = Verb::transfer, .task = task_}, housekeeping_limit_s);
+}
+
+void Rig::rest(const Entry& entry) {
+  if (!entry.variant->on_gpu()) worker_for(*entry.variant).suspend();
+}
+
+double Rig::f64_flops() const {
+  if (!machine_) return 0;
+  const auto peak = machine_->peak_flops.find("f64");
+  return peak == machine_->peak_flops.end() ? 0 : peak->second;
+}
+
+const std::byte* Rig::compute(std::size_t result_bytes) {
+  references_.reserve(result_bytes);
+  const Reply reply = checker_.ask({.verb = Verb::reference, .task = task_}, housekeeping_limit_s);
+  if (is_failure(reply.verdict)) throw MachineError("the reference failed on the GPU: " + reply.reason);
+  return reply.verdict == Verdict::passed ? references_.data() : nullptr;
+}
+
+Worker& Rig::worker_for(const Variant& variant) {
+  if (variant.on_gpu()) return gpu_worker_;
+  return host_workers_.try_emplace(variant.name, Worker::host, 0, staged_, returned_).first->second;
+}
+
+Reply Rig::ask(const Entry& entry, Verb verb, const Sampling& sampling) {
+  Worker& worker = worker_for(*entry.variant);
+  if (!worker.running()) {
+    require_success(worker.ask({.verb = Verb::describe}, housekeeping_limit_s), "a worker does not start");
+  }
+  // Beside its calls, a sample stages the operands and may have to pin them.
+  constexpr double slowest_staging_bytes_per_s = 100e6;
+  const double limit_s = verb == Verb::fetch
+                             ? housekeeping_limit_s
+                             : options_.time_limit_s * (sampling.warm_up ? 2 : 1) + sampling.settle_s +
+                                   static_cast<double>(staged_.bytes()) / slowest_staging_bytes_per_s;
+  Reply reply = worker.ask({.verb = verb,
+                            .task = task_,
+                            .variant = entry.variant->name,
+                            .routine = entry.routine,
+                            .sampling = sampling},
+                           limit_s);
+  if (is_failure(reply.verdict) && entry.variant->on_gpu()) {
+    require_success(worker.ask({.verb = Verb::self_test}, housekeeping_limit_s), "the GPU no longer works");
+  }
+  return reply;
+}
+
+}  // namespace podium

@@ -1,0 +1,43 @@
+// One row of a comparison while it is being measured.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/rig.hpp"
+
+namespace podium {
+
+struct Entrant {
+  const Variant* variant = nullptr;
+  std::string name;      ///< The variant's name, with "#2" for a second entry.
+  double slowest_s = 0;  ///< It is left out if one call would take longer than this.
+};
+
+struct Rival {
+  explicit Rival(const Entrant& entrant) : variant(entrant.variant), name(entrant.name) {}
+
+  [[nodiscard]] Entry entry() const { return {variant, routines.front()}; }
+  [[nodiscard]] bool alive() const { return finding.verdict == Verdict::passed; }
+
+  /// Keeps a failure, or the largest error so far.
+  void note(const Finding& found) {
+    if (found.verdict != Verdict::passed || !finding.error || found.error > finding.error) finding = found;
+  }
+
+  const Variant* variant;
+  std::string name;
+  std::deque<std::size_t> routines{0};  ///< Those still in the running, the fastest first.
+  std::optional<std::size_t> gated;     ///< The routine that has passed the gates at this size.
+  double call_s = 0;                    ///< Roughly how long one call takes.
+  Finding finding;
+  Route route;
+  std::uint64_t workspace_bytes = 0;
+  std::vector<double> samples_s;
+  std::vector<CardReading> readings;
+  double spent_s = 0;  ///< Wall-clock time of its turns.
+};
+
+}  // namespace podium

@@ -1,0 +1,57 @@
+// The seam between the one path that every sample takes and the processor that it runs on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "harness/core/variant.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace podium {
+
+class Executor {
+ public:
+  using Step = std::function<void()>;
+
+  virtual ~Executor() = default;
+
+  /// Answers Verb::describe, Verb::ceilings or Verb::self_test.
+  virtual Reply inspect(Request::Verb verb) = 0;
+
+  /// Prepares shared memory for fast copies, until `unpin`.
+  virtual void pin(std::span<std::byte> memory) = 0;
+  virtual void unpin() = 0;
+
+  /// Makes room for a task's operands. The host works directly in `returned`.
+  virtual Operands allocate(const Layout& layout, std::byte* returned) = 0;
+  /// Scratch memory of at least this size. It moves only when it grows.
+  virtual std::byte* reserve_workspace(std::size_t bytes) = 0;
+  /// Room for one more copy of the operands.
+  virtual std::byte* reserve_spare(std::size_t bytes) = 0;
+
+  // These may return before they are done, but take effect in order.
+  virtual void fill_uniform(const Operands& operands, std::uint64_t seed) = 0;
+  virtual void fill_poison(std::byte* to, std::size_t bytes) = 0;
+  virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
+  virtual void flush_cache() = 0;
+  virtual void finish() = 0;
+
+  /// The total time of `calls` calls of `body`. `before`, if given, precedes each of them off the clock.
+  virtual double time_s(const Step& body, int calls, const Step& before) = 0;
+
+  [[nodiscard]] virtual StreamHandle stream() const = 0;
+};
+
+std::unique_ptr<Executor> make_host_executor();
+
+/// Opens the card. Throws Unsupported, saying why, if there is none. Defined by the CUDA build or by its
+/// stand-in.
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch);
+
+/// Whether this program was built with CUDA.
+bool built_with_cuda();
+
+}  // namespace podium

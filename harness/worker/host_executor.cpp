@@ -1,0 +1,64 @@
+// Runs variants on the CPU. Its caches are left as they are, which can only favour the baselines.
+#include <cstring>
+#include <vector>
+
+#include "harness/core/staging.hpp"
+#include "harness/core/stopwatch.hpp"
+#include "harness/worker/executor.hpp"
+
+namespace podium {
+namespace {
+
+class HostExecutor final : public Executor {
+ public:
+  Reply inspect(Request::Verb /*verb*/) override { return {}; }
+  void pin(std::span<std::byte> /*memory*/) override {}
+  void unpin() override {}
+  Operands allocate(const Layout& layout, std::byte* returned) override { return {layout, returned}; }
+  std::byte* reserve_workspace(std::size_t bytes) override { return reserve(workspace_, bytes); }
+  std::byte* reserve_spare(std::size_t bytes) override { return reserve(spare_, bytes); }
+  void fill_uniform(const Operands& operands, std::uint64_t seed) override {
+    podium::fill_uniform(operands, seed);
+  }
+  void fill_poison(std::byte* to, std::size_t bytes) override { std::memset(to, poison, bytes); }
+  void flush_cache() override {}
+  void finish() override {}
+  [[nodiscard]] StreamHandle stream() const override { return nullptr; }
+
+  void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    if (to != from) parallel_copy(to, from, bytes);
+  }
+
+  double time_s(const Step& body, int calls, const Step& before) override {
+    double total = 0;
+    for (int call = 0; call < calls; ++call) {
+      if (before) before();
+      const Stopwatch clock;
+      body();
+      total += clock.elapsed_s();
+    }
+    return total;
+  }
+
+ private:
+  struct alignas(Workspace::alignment) Block {
+    std::byte bytes[Workspace::alignment];
+  };
+
+  static std::byte* reserve(std::vector<Block>& blocks, std::size_t bytes) {
+    if (blocks.size() * sizeof(Block) < bytes) {
+      blocks = {};
+      blocks.resize(ceil_div(bytes, sizeof(Block)));
+    }
+    return reinterpret_cast<std::byte*>(blocks.data());
+  }
+
+  std::vector<Block> workspace_;
+  std::vector<Block> spare_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_host_executor() { return std::make_unique<HostExecutor>(); }
+
+}  // namespace podium

@@ -1,0 +1,91 @@
+// What the parent asks of a worker, and what it answers. A request holds all that the worker needs to know,
+// so a fresh worker can take over from a dead one at any point.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "harness/core/variant.hpp"
+#include "harness/core/verdict.hpp"
+
+namespace podium {
+
+/// `podium worker_command ...` is how the parent starts a worker, with these descriptors open.
+inline constexpr std::string_view worker_command = "__worker";
+inline constexpr int channel_descriptor = 3;
+inline constexpr int staged_descriptor = 4;
+inline constexpr int returned_descriptor = 5;
+
+enum class Mode : std::uint8_t { cold, warm, sustained, host };
+
+inline constexpr std::array<std::string_view, 4> mode_names = {"cold", "warm", "sustained", "host"};
+
+constexpr std::string_view name_of(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
+
+enum class Content : std::uint8_t {
+  generated,  ///< Uniform numbers from Sampling::seed.
+  staged,     ///< What the parent put in shared memory.
+  kept,       ///< What the last sample used.
+};
+
+struct Sampling {
+  Mode mode = Mode::cold;
+  Content content = Content::staged;
+  std::uint64_t seed = 0;
+  bool warm_up = false;  ///< First run on other data.
+  int calls = 1;         ///< Warm and sustained: the sample is the mean of so many calls in a row.
+  double settle_s = 0;   ///< Warm and sustained: untimed calls come first for so long.
+};
+
+struct Request {
+  enum class Verb : std::uint8_t {
+    describe,   ///< Opens the card and tells what it is.
+    ceilings,   ///< Measures its peak rates.
+    self_test,  ///< Runs a kernel that is known to work.
+    sample,     ///< Times a variant.
+    fetch,      ///< Returns the operands as the last sample left them.
+    transfer,   ///< Times moving the inputs in and the results out.
+    reference,  ///< Runs the problem's DeviceReference.
+  };
+
+  Verb verb = Verb::describe;
+  Task task;
+  std::uint64_t staged_bytes = 0;
+  std::uint64_t returned_bytes = 0;
+  std::string variant;
+  std::size_t routine = 0;
+  Sampling sampling;
+};
+
+struct CardFacts {
+  std::string absence;  ///< Why there is no card, or empty.
+  std::string name;
+  std::string uuid;
+  int arch = 0;
+  int multiprocessors = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t free_bytes = 0;
+  std::uint64_t l2_bytes = 0;
+  std::map<std::string, std::string> libraries;
+};
+
+struct Reply {
+  Verdict verdict = Verdict::passed;
+  std::string reason;
+  double seconds = 0;
+  std::uint64_t workspace_bytes = 0;
+  Route route;
+  CardFacts card;
+  double copy_bytes_per_s = 0;
+  std::map<std::string, double> peak_flops;
+};
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+Request decode_request(std::string_view text);
+Reply decode_reply(std::string_view text);
+
+}  // namespace podium

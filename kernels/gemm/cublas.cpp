@@ -1,0 +1,167 @@
+// cuBLAS at its best: a 32 MiB workspace, and a choice among its plain routine, the first few of cuBLASLt's
+// suggestions, and for complex types its three-multiplication routine. cuBLAS is column-major, so it is asked
+// for the transpose of C, with the factors exchanged.
+#include "harness/device/cublas.hpp"
+
+#include <cublasLt.h>
+
+#include <bit>
+
+#include "harness/core/registry.hpp"
+#include "harness/device/card.hpp"
+#include "kernels/gemm/gemm.hpp"
+
+namespace podium {
+namespace {
+
+constexpr std::size_t workspace_bytes = std::size_t{32} << 20U;
+constexpr std::size_t plain_routine = 0;
+constexpr std::size_t three_m_routine = 1;
+constexpr std::size_t first_lt_routine = 2;
+constexpr int lt_suggestions = 6;
+
+template <class T>
+constexpr cublasComputeType_t compute_type = std::is_same_v<T, Tf32>           ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                             : std::is_same_v<Real<T>, double> ? CUBLAS_COMPUTE_64F
+                                                                               : CUBLAS_COMPUTE_32F;
+
+template <class T>
+cublasOperation_t first_op(const Gemm<T>& gemm) {
+  return gemm.b.k_contiguous ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+template <class T>
+cublasOperation_t second_op(const Gemm<T>& gemm) {
+  return gemm.a.k_contiguous ? CUBLAS_OP_N : CUBLAS_OP_T;
+}
+
+cublasHandle_t handle_on(Workspace workspace, StreamHandle stream) {
+  check(cublasSetStream(cublas_handle(), stream));
+  check(cublasSetWorkspace(cublas_handle(), workspace.take<std::byte>(workspace_bytes), workspace_bytes));
+  return cublas_handle();
+}
+
+template <class T>
+void run_plain(const Gemm<T>& g, cublasHandle_t handle) {
+  const cudaDataType type = cuda_type(dtype_of<T>());
+  check(cublasGemmEx_64(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), &g.alpha, g.b.data, type,
+                        g.b.ld, g.a.data, type, g.a.ld, &g.beta, g.c.data, type, g.c.ld, compute_type<T>,
+                        CUBLAS_GEMM_DEFAULT));
+}
+
+template <class T>
+void run_three_m(const Gemm<T>& g, cublasHandle_t handle) {
+  using C = std::conditional_t<std::is_same_v<T, Complex32>, cuComplex, cuDoubleComplex>;
+  const auto routine =
+      std::get<std::is_same_v<T, Complex32> ? 0 : 1>(std::pair(&cublasCgemm3m_64, &cublasZgemm3m_64));
+  const auto in = [](const T* x) { return reinterpret_cast<const C*>(x); };
+  check(routine(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), in(&g.alpha), in(g.b.data), g.b.ld,
+                in(g.a.data), g.a.ld, in(&g.beta), reinterpret_cast<C*>(g.c.data), g.c.ld));
+}
+
+/// A product described to cuBLASLt, with one of the algorithms that it suggests.
+template <class T>
+class LtProduct {
+ public:
+  LtProduct(const Gemm<T>& gemm, int suggestion) : gemm_(gemm) {
+    const cublasOperation_t ops[] = {first_op(gemm), second_op(gemm)};
+    check(cublasLtMatmulDescInit(&operation_, compute_type<T>, cuda_type(dtype_of<Sum<T>>())));
+    check(cublasLtMatmulDescSetAttribute(&operation_, CUBLASLT_MATMUL_DESC_TRANSA, &ops[0], sizeof ops[0]));
+    check(cublasLtMatmulDescSetAttribute(&operation_, CUBLASLT_MATMUL_DESC_TRANSB, &ops[1], sizeof ops[1]));
+
+    cublasLtMatmulPreferenceOpaque_t preference{};
+    const auto prefer = [&](cublasLtMatmulPreferenceAttributes_t attribute, auto value) {
+      check(cublasLtMatmulPreferenceSetAttribute(&preference, attribute, &value, sizeof value));
+    };
+    check(cublasLtMatmulPreferenceInit(&preference));
+    prefer(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{workspace_bytes});
+    if (sizeof(T) == 2) {
+      prefer(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK,
+             std::uint32_t{CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE});
+    }
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, describe(first_, gemm.b.stored()));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, describe(second_, gemm.a.stored()));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, describe(result_, gemm.c));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, describe(result_, gemm.c));
+
+    std::array<cublasLtMatmulHeuristicResult_t, lt_suggestions> suggestions{};
+    int found = 0;
+    check(cublasLtMatmulAlgoGetHeuristic(handle(), &operation_, &first_, &second_, &result_, &result_,
+                                         &preference, lt_suggestions, suggestions.data(), &found));
+    if (suggestion >= found) throw Unsupported("cuBLASLt has no further suggestion");
+    algorithm_ = suggestions.at(suggestion).algo;
+  }
+
+  void operator()(Workspace workspace, StreamHandle stream) {
+    check(cublasLtMatmul(handle(), &operation_, &gemm_.alpha, gemm_.b.data, &first_, gemm_.a.data, &second_,
+                         &gemm_.beta, gemm_.c.data, &result_, gemm_.c.data, &result_, &algorithm_,
+                         workspace.take<std::byte>(workspace_bytes), workspace_bytes, stream));
+  }
+
+ private:
+  /// A cuBLAS handle holds a cuBLASLt handle, and may be used as one.
+  static cublasLtHandle_t handle() { return reinterpret_cast<cublasLtHandle_t>(cublas_handle()); }
+
+  /// Returns the matrix's alignment in bytes.
+  static std::uint32_t describe(cublasLtMatrixLayoutOpaque_t& layout, MatrixView<const T> matrix) {
+    check(cublasLtMatrixLayoutInit(&layout, cuda_type(dtype_of<T>()), matrix.cols, matrix.rows, matrix.ld));
+    return 1U << std::countr_zero(reinterpret_cast<std::uintptr_t>(matrix.data) | 256U);
+  }
+
+  Gemm<T> gemm_;
+  cublasLtMatmulDescOpaque_t operation_{};
+  cublasLtMatrixLayoutOpaque_t first_{};
+  cublasLtMatrixLayoutOpaque_t second_{};
+  cublasLtMatrixLayoutOpaque_t result_{};
+  cublasLtMatmulAlgo_t algorithm_{};
+};
+
+template <class T>
+Plan plan(const Call& call) {
+  const Gemm<T> gemm = gemm_of<T>(call.task, call.operands);
+  if (is_narrow<T> && !std::is_same_v<T, Half> && card().arch < 80) {
+    throw Unsupported("tensor cores take this type from compute capability 8.0 on");
+  }
+  const bool on_f64_tensor = std::is_same_v<Real<T>, double> && card().arch >= 80;
+  Plan made{.workspace_bytes = workspace_bytes,
+            .route = {.ceiling = is_narrow<T>    ? tensor_ceiling<T>
+                                 : on_f64_tensor ? "f64_tensor"
+                                                 : core_ceiling<T>}};
+  cublas_handle();
+  if (call.routine == plain_routine) {
+    made.run = [gemm](Workspace workspace, StreamHandle stream) {
+      run_plain(gemm, handle_on(workspace, stream));
+    };
+  } else if (call.routine != three_m_routine) {
+    made.run = LtProduct<T>(gemm, static_cast<int>(call.routine - first_lt_routine));
+  } else if constexpr (is_complex<T>) {
+    made.run = [gemm](Workspace workspace, StreamHandle stream) {
+      run_three_m(gemm, handle_on(workspace, stream));
+    };
+  } else {
+    throw Unsupported("the 3M routine is for complex types");
+  }
+  return made;
+}
+
+std::vector<std::string> routine_names() {
+  std::vector<std::string> names = {"cublasGemmEx", "cublasGemm3m"};
+  for (int i = 1; i <= lt_suggestions; ++i)
+    names.push_back("cublasLtMatmul, suggestion " + std::to_string(i));
+  return names;
+}
+
+const Register<Variant> registration({
+    .problem = "gemm",
+    .name = "cublas",
+    .summary = "the fastest of cuBLAS's and cuBLASLt's routines",
+    .rung = 50,
+    .kind = Kind::vendor,
+    .routines = routine_names(),
+    .planners = for_types(FloatTypes{}, []<class T>(const Call& call) { return plan<T>(call); }),
+});
+
+const Register<Library> library({"cublas", [] { return library_version(cublasGetProperty); }});
+
+}  // namespace
+}  // namespace podium

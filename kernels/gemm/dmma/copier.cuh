@@ -1,0 +1,81 @@
+// Copies a factor's tiles from global to shared memory without passing through registers.
+#pragma once
+
+#include "kernels/common/tiles.cuh"
+
+namespace podium {
+
+/// Copies `valid_bytes`, and fills the rest of `bytes` with zeros.
+template <int bytes>
+__device__ __forceinline__ void copy_async(unsigned shared_address, const void* from, int valid_bytes) {
+  if constexpr (bytes == 16) {
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address), "l"(from),
+                 "r"(valid_bytes));
+  } else {
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(shared_address), "l"(from),
+                 "n"(bytes), "r"(valid_bytes));
+  }
+}
+
+__device__ __forceinline__ void commit_copies() { asm volatile("cp.async.commit_group;"); }
+
+template <int pending_groups>
+__device__ __forceinline__ void await_copies() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(pending_groups) : "memory");
+}
+
+/// A tile keeps the orientation that it has in global memory. That is a run-time matter, since 64-bit tensor
+/// instructions leave plenty of issue slots for address arithmetic. Each copy moves `width` elements.
+template <class T, int lines, int depth, int threads, int width>
+class TileCopier {
+  static constexpr int copies = lines * depth / width;
+  static constexpr int passes = ceil_div(copies, threads);
+  static_assert(threads % (lines / width) == 0 && threads % (depth / width) == 0, "a pass covers whole rows");
+
+ public:
+  __device__ TileCopier(const Factor<T>& factor, Index first_line, Index first_p)
+      : k_contiguous_(factor.k_contiguous),
+        lines_left_(static_cast<int>(min(factor.lines - first_line, Index{lines}))),
+        row_(static_cast<int>(k_contiguous_ ? threadIdx.x / (depth / width) : threadIdx.x / (lines / width))),
+        col_(static_cast<int>(k_contiguous_ ? threadIdx.x % (depth / width) : threadIdx.x % (lines / width)) *
+             width),
+        pass_stride_(rows_per_pass() * factor.ld),
+        tile_stride_(depth * factor.k_stride()),
+        next_(&factor(first_line, first_p) + row_ * factor.ld + col_) {}
+
+  /// Distances in the shared tile.
+  [[nodiscard]] __device__ int line_stride() const { return k_contiguous_ ? pitch() : 1; }
+  [[nodiscard]] __device__ int k_stride() const { return k_contiguous_ ? 1 : pitch(); }
+
+  /// Starts the copy of the next tile. What lies beyond the matrix becomes zero.
+  __device__ __forceinline__ void copy(T* tile, int depth_left) {
+    const int rows = (k_contiguous_ ? lines_left_ : depth_left) - row_;
+    const int cols = (k_contiguous_ ? depth_left : lines_left_) - col_;
+    const int valid_bytes = max(0, min(cols, width)) * static_cast<int>(sizeof(T));
+    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(tile + row_ * pitch() + col_));
+    const T* from = next_;
+#pragma unroll
+    for (int pass = 0; pass < passes; ++pass, from += pass_stride_) {
+      if (copies < threads && threadIdx.x >= copies) break;
+      copy_async<width * sizeof(T)>(to + pass * rows_per_pass() * pitch() * sizeof(T), from,
+                                    pass * rows_per_pass() < rows ? valid_bytes : 0);
+    }
+    next_ += tile_stride_;
+  }
+
+ private:
+  [[nodiscard]] __device__ int pitch() const { return k_contiguous_ ? depth + 4 : lines + 32 / sizeof(T); }
+  [[nodiscard]] __device__ int rows_per_pass() const {
+    return k_contiguous_ ? threads * width / depth : threads * width / lines;
+  }
+
+  bool k_contiguous_;
+  int lines_left_;
+  int row_;
+  int col_;
+  Index pass_stride_;
+  Index tile_stride_;
+  const T* next_;
+};
+
+}  // namespace podium

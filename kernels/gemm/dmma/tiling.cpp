@@ -1,0 +1,72 @@
+#include "kernels/gemm/dmma/tiling.hpp"
+
+#include <limits>
+
+#include "kernels/gemm/split_k.hpp"
+
+namespace podium {
+namespace {
+
+// A rough model of a data-centre card, in clocks of a multiprocessor.
+constexpr double multiply_adds_per_clock = 128;
+constexpr double load_latency = 1400;
+constexpr double block_overhead = 1500;
+constexpr double second_kernel = 4000;
+constexpr double card_bytes_per_clock = 1500;
+
+template <class T>
+double expected_clocks(const Gemm<T>& gemm, const Card& card, const DmmaTile& tile, Index parts) {
+  const Index blocks = ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n) * parts;
+  const auto steps = static_cast<double>(ceil_div(ceil_div(gemm.k(), tile.k), parts));
+  const Index queue = ceil_div(blocks, card.multiprocessors);
+  const Index resident = std::min<Index>(tile.blocks, card.shared_bytes / tile.shared_bytes(sizeof(T)));
+  const auto waves = static_cast<double>(ceil_div(queue, resident));
+
+  // A multiprocessor is held up either by its tensor cores or by the loads that its blocks have in flight.
+  const double step =
+      (is_complex<T> ? 4 : 1) * tile.m * tile.n * tile.k / (multiply_adds_per_clock * tile.percent / 100);
+  const double busy = static_cast<double>(queue) * steps * step;
+  const double waiting = waves * steps * load_latency / (tile.stages - 1);
+  const double partial_bytes = static_cast<double>(parts * gemm.m() * gemm.n()) * sizeof(T);
+  return std::max(busy, waiting) + waves * block_overhead +
+         (parts > 1 ? second_kernel + 2 * partial_bytes / card_bytes_per_clock : 0);
+}
+
+}  // namespace
+
+template <class T>
+DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const Card& card, double workspace_limit_bytes) {
+  constexpr auto tiles = dmma_tiles<T>();
+  const double part_bytes = static_cast<double>(gemm.m() * round_up(gemm.n(), 2)) * sizeof(T);
+  DmmaTiling best{.clocks = std::numeric_limits<double>::infinity()};
+  for (int index = 0; index < std::ssize(tiles); ++index) {
+    const DmmaTile& tile = tiles.at(index);
+    if (tile.shared_bytes(sizeof(T)) > card.shared_bytes) continue;
+    for (int parts = 1; parts <= 256; parts += 1 + parts / 8) {
+      if (parts > 1 && (parts * tile.k * 4 > gemm.k() || parts * part_bytes + 256 >= workspace_limit_bytes))
+        break;
+      const double clocks = expected_clocks(gemm, card, tile, parts);
+      if (clocks < best.clocks) best = {index, parts, clocks};
+    }
+  }
+  return best;
+}
+
+template <class T>
+Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options) {
+  const DmmaTile tile = dmma_tiles<T>().at(tiling.tile);
+  Workspace needed;
+  PartialSums<T>(gemm.m(), gemm.n(), tiling.parts, needed);
+  return {
+      .workspace_bytes = needed.used_bytes(),
+      .run = [=](Workspace workspace,
+                 StreamHandle stream) { run_dmma(gemm, tiling, workspace, stream, options.follows_kernel); },
+      .route = {"dmma " + tiling_name(tile.m, tile.n, tiling.parts), "f64_tensor"}};
+}
+
+#define PODIUM_INSTANTIATE(T)                                                  \
+  template DmmaTiling choose_dmma_tiling(const Gemm<T>&, const Card&, double); \
+  template Plan plan_dmma(const Gemm<T>&, const DmmaTiling&, const GemmOptions&);
+PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
+
+}  // namespace podium

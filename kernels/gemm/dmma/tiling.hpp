@@ -1,0 +1,69 @@
+// The tiles that `dmma` is built with, and the choice among them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "harness/device/card.hpp"
+#include "kernels/gemm/gemm.hpp"
+
+namespace podium {
+
+struct DmmaTile {
+  int m, n, k;
+  int warp_m, warp_n;
+  int stages;
+  int blocks;   ///< Resident on a multiprocessor, as far as registers go.
+  int percent;  ///< Of the tensor cores' rate that its main loop reaches.
+
+  [[nodiscard]] constexpr int threads() const { return m / warp_m * (n / warp_n) * 32; }
+
+  /// Elements in one stage of a factor's tile, whichever way it lies. The padding keeps fragment reads free
+  /// of bank conflicts: four elements on a row along k, and 32 bytes on a row across it.
+  [[nodiscard]] constexpr int stage_elements(int lines, int element_bytes) const {
+    return std::max(lines * (k + 4), k * (lines + 32 / element_bytes));
+  }
+
+  [[nodiscard]] constexpr std::size_t shared_bytes(int element_bytes) const {
+    return static_cast<std::size_t>(stages) * element_bytes *
+           (stage_elements(m, element_bytes) + stage_elements(n, element_bytes));
+  }
+};
+
+template <class T>
+constexpr auto dmma_tiles() {
+  if constexpr (is_complex<T>) {
+    return std::array<DmmaTile, 4>{{{64, 64, 8, 32, 32, 4, 2, 90},
+                                    {32, 32, 16, 16, 16, 4, 4, 75},
+                                    {64, 8, 16, 16, 8, 4, 4, 50},
+                                    {16, 64, 16, 16, 16, 3, 4, 70}}};
+  } else {
+    return std::array<DmmaTile, 8>{{{128, 128, 16, 64, 32, 4, 1, 90},
+                                    {64, 64, 16, 32, 32, 3, 3, 82},
+                                    {32, 32, 32, 16, 16, 4, 4, 55},
+                                    {64, 16, 32, 16, 16, 4, 4, 50},
+                                    {16, 64, 32, 16, 16, 4, 4, 50},
+                                    {128, 64, 16, 64, 32, 3, 2, 88},
+                                    {128, 128, 32, 64, 32, 3, 1, 89},
+                                    {128, 128, 16, 32, 32, 4, 1, 85}}};
+  }
+}
+
+struct DmmaTiling {
+  int tile = 0;       ///< An index into dmma_tiles.
+  int parts = 1;      ///< Of k.
+  double clocks = 0;  ///< The time that the cost model expects.
+};
+
+template <class T>
+DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const Card& card, double workspace_limit_bytes);
+
+/// Enqueues the kernel. It does nothing if `only_if` points to 0.
+template <class T>
+void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace, StreamHandle stream,
+              bool follows_kernel, const int* only_if = nullptr);
+
+template <class T>
+Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options = {});
+
+}  // namespace podium

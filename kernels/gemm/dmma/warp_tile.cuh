@@ -1,0 +1,98 @@
+// A warp's part of C, summed in 64 bits on the tensor cores whatever the element type.
+#pragma once
+
+#include "kernels/common/mma_f64.cuh"
+#include "kernels/common/shuffle.cuh"
+#include "reference/gemm/arguments.hpp"
+
+namespace podium {
+
+/// A warp's lines in a shared tile.
+template <class T>
+struct SharedLines {
+  const T* data;
+  int line_stride;
+  int k_stride;
+
+  [[nodiscard]] __device__ __forceinline__ Complex64 operator()(int line, int p) const {
+    return convert<Complex64>(
+        data[(line + lane_index() / 4) * line_stride + (p + lane_index() % 4) * k_stride]);
+  }
+};
+
+template <class T, int m, int n, bool wide>
+class WarpTile {
+ public:
+  static constexpr int block_rows = m / 16;
+  static constexpr int block_cols = n / 8;
+
+  /// Adds eight steps along k, from step `p` of the tiles. A complex product is four real ones.
+  __device__ __forceinline__ void add_products(const SharedLines<T>& a, const SharedLines<T>& b, int p) {
+    double b_re[block_cols][2];
+    double b_im[block_cols][2];
+#pragma unroll
+    for (int e = 0; e < 2 * block_cols; ++e) {
+      const Complex64 x = b(e / 2 * 8, p + e % 2 * 4);
+      b_re[e / 2][e % 2] = x.re;
+      b_im[e / 2][e % 2] = x.im;
+    }
+#pragma unroll
+    for (int i = 0; i < block_rows; ++i) {
+      double a_re[4];
+      double a_im[4];
+      double a_minus_im[4];
+#pragma unroll
+      for (int e = 0; e < 4; ++e) {
+        const Complex64 x = a(i * 16 + e % 2 * 8, p + e / 2 * 4);
+        a_re[e] = x.re;
+        a_im[e] = x.im;
+        a_minus_im[e] = -x.im;
+      }
+#pragma unroll
+      for (int j = 0; j < block_cols; ++j) {
+        mma_f64<wide>(re_[i][j], a_re, b_re[j]);
+        if constexpr (is_complex<T>) mma_f64<wide>(im_[i][j], a_re, b_im[j]);
+      }
+      if constexpr (is_complex<T>) {
+#pragma unroll
+        for (int j = 0; j < block_cols; ++j) {
+          mma_f64<wide>(re_[i][j], a_minus_im, b_im[j]);
+          mma_f64<wide>(im_[i][j], a_im, b_re[j]);
+        }
+      }
+    }
+  }
+
+  /// Sets the warp's part of `out`, which starts at (top, left), to alpha·sum + beta·out.
+  __device__ __forceinline__ void store(MatrixView<T> out, Index top, Index left, T alpha, T beta) const {
+    const Index first_row = top + lane_index() / 4;
+    const Index first_col = left + lane_index() % 4 * 2;
+    const auto rows = static_cast<int>(min(out.rows - first_row, Index{m}));
+    const auto cols = static_cast<int>(min(out.cols - first_col, Index{n}));
+    const bool reads = !(beta == T{});
+    T* const corner = &out(first_row, first_col);
+#pragma unroll
+    for (int i = 0; i < block_rows; ++i) {
+      // All the loads of a block row come before its stores, so that they are in flight together.
+      T old[block_cols][4];
+      const auto inside = [&](int j, int e) { return i * 16 + e / 2 * 8 < rows && j * 8 + e % 2 < cols; };
+      const auto place = [&](int j, int e) { return corner + (i * 16 + e / 2 * 8) * out.ld + j * 8 + e % 2; };
+#pragma unroll
+      for (int f = 0; f < 4 * block_cols; ++f)
+        old[f / 4][f % 4] = reads && inside(f / 4, f % 4) ? *place(f / 4, f % 4) : T{};
+#pragma unroll
+      for (int f = 0; f < 4 * block_cols; ++f) {
+        const int j = f / 4;
+        const int e = f % 4;
+        const T sum = convert<T>(Complex64{re_[i][j][e], im_[i][j][e]});
+        if (inside(j, e)) *place(j, e) = multiply_add(beta, old[j][e], alpha * sum);
+      }
+    }
+  }
+
+ private:
+  double re_[block_rows][block_cols][4] = {};
+  double im_[block_rows][block_cols][4] = {};
+};
+
+}  // namespace podium

@@ -1,0 +1,43 @@
+// Podium's GEMM kernels. Each function looks at the shapes and addresses, and returns a Plan: how much
+// workspace the kernel needs, and a function that enqueues it on a stream without waiting.
+#pragma once
+
+#include "harness/core/variant.hpp"
+#include "reference/gemm/arguments.hpp"
+
+namespace podium {
+
+struct GemmOptions {
+  bool allow_emulation = true;
+  /// The stream's previous operation is one of Podium's kernels, so this one may start its prologue early.
+  bool follows_kernel = false;
+};
+
+/// The ceiling of kernels that multiply T on CUDA cores.
+template <class T>
+inline constexpr const char* core_ceiling = std::is_same_v<Real<T>, double> ? "f64" : "f32";
+
+/// The ceiling of kernels that multiply a narrow T on tensor cores.
+template <class T>
+inline constexpr const char* tensor_ceiling = std::is_same_v<T, Tf32> ? "tf32_tensor" : "f16_tensor";
+
+/// For a Route's name: "128x256", or "64x64, k in 8 parts".
+inline std::string tiling_name(int m, int n, int parts = 1) {
+  return std::to_string(m) + "x" + std::to_string(n) +
+         (parts > 1 ? ", k in " + std::to_string(parts) + " parts" : "");
+}
+
+template <class T>
+Plan plan_shared_tiled(const Gemm<T>& gemm);
+
+template <class T>
+Plan plan_register_tiled(const Gemm<T>& gemm);
+
+template <class T>
+Plan plan_wmma(const Gemm<T>& gemm);
+
+/// The fastest of Podium's kernels for the type, the shape and the card.
+template <class T>
+Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options = {});
+
+}  // namespace podium

@@ -1,0 +1,186 @@
+#include "kernels/solve/lu/elimination.hpp"
+
+#include <algorithm>
+
+#include "harness/device/check.hpp"
+#include "kernels/gemm/gemm.hpp"
+
+namespace podium {
+namespace {
+
+constexpr Index widest_panel = 32;
+constexpr Index most_sides_in_a_chain = 16;
+
+/// Walks through the algorithm once at planning time, and keeps its launches.
+template <class T>
+class Schedule {
+ public:
+  /// `lu.pivots` may be null, to have them in the workspace.
+  Schedule(const Lu<T>& lu, const EliminationOptions& options) : lu_(lu), n_(lu.a.rows), options_(options) {}
+
+  void add_factorisation() { factor(0, n_); }
+
+  void add_solution(MatrixView<T> b) {
+    if (b.cols <= most_sides_in_a_chain) {
+      chained_ = b;
+      return;
+    }
+    for (Index first = 0; first < n_; first += widest_strip_step) {
+      add_strips({.first = first, .width = step_width(first, n_), .only_moved = b});
+    }
+    solve_lower(0, n_, b);
+    for (Index end = n_; end > 0; end -= widest_strip_step) {
+      const Index first = std::max<Index>(end - widest_strip_step, 0);
+      add_strips(
+          {.first = first, .width = step_width(first, end), .exchanges = false, .upper = true, .solved = b});
+      add_update(0, first, first, end, b);
+    }
+  }
+
+  [[nodiscard]] Plan plan() && {
+    Workspace needed;
+    carve(needed);
+    const Route route = route_;
+    return {needed.used_bytes() + gemm_bytes_,
+            [schedule = std::move(*this)](Workspace w, StreamHandle s) { schedule.run(w, s); }, route};
+  }
+
+ private:
+  struct Memory {
+    Lu<T> lu;
+    std::byte* panel_scratch;
+    SubstitutionBuffers<T> substitution;
+    Workspace for_gemm;
+  };
+  using Step = std::function<void(const Memory&, StreamHandle)>;
+
+  Memory carve(Workspace& workspace) const {
+    return {{lu_.a, lu_.pivots != nullptr ? lu_.pivots : workspace.take<std::int32_t>(n_), lu_.info},
+            n_ > widest_panel * 4 ? workspace.take<std::byte>(panel_scratch_bytes()) : nullptr,
+            {chained_, workspace},
+            workspace};
+  }
+
+  void run(Workspace workspace, StreamHandle stream) const {
+    const Memory memory = carve(workspace);
+    const SubstitutionBuffers<T>& buffers = memory.substitution;
+    if (chained_.cols > 0)
+      check(cudaMemsetAsync(buffers.counters, 0, buffers.counter_count() * sizeof(int), stream));
+    for (const Step& step : steps_) step(memory, stream);
+    if (chained_.cols > 0) substitute(memory.lu, chained_, buffers, stream);
+  }
+
+  [[nodiscard]] MatrixView<T> columns(Index begin, Index end) const {
+    return lu_.a.block(0, begin, n_, end - begin);
+  }
+  static int step_width(Index first, Index end) {
+    return static_cast<int>(std::min<Index>(end - first, widest_strip_step));
+  }
+
+  /// The width of the blocks into which columns [first, end) are cut. An update must be wide to keep the
+  /// tensor cores busy; but while the columns fit in L2, saving launches counts for more.
+  [[nodiscard]] Index block_width(Index first, Index end) const {
+    const Index width = end - first;
+    const Index height = n_ - first;
+    const auto bytes = static_cast<double>(height * width * sizeof(T));
+    if (width <= widest_panel || bytes <= 12e6) return panel_width<T>(height);
+    if (end == n_ && options_.block_width > 0 && width > options_.block_width) return options_.block_width;
+    if (width > 8192) return 512;
+    if (width > 512) return 256;
+    return width > 128 ? 128 : widest_panel;
+  }
+
+  /// Factorises columns [begin, end), exchanging rows within those columns alone.
+  void factor(Index begin, Index end) {
+    for (Index first = begin; first < end;) {
+      const Index stop = std::min(first + block_width(first, end), end);
+      if (stop - first <= panel_width<T>(n_ - first)) {
+        steps_.push_back([=](const Memory& memory, StreamHandle stream) {
+          factor_panel(memory.lu, first, static_cast<int>(stop - first), memory.panel_scratch, stream);
+        });
+      } else {
+        factor(first, stop);
+      }
+      exchange_and_solve(first, stop, columns(begin, first), columns(stop, end));
+      add_update(stop, n_, first, stop, columns(stop, end));
+      first = stop;
+    }
+  }
+
+  /// Applies the exchanges of steps [first, stop) to both sets of columns, and solves for the rows of U on
+  /// the right.
+  void exchange_and_solve(Index first, Index stop, MatrixView<T> left, MatrixView<T> right) {
+    const int width = step_width(first, stop);
+    add_strips({.first = first, .width = width, .only_moved = left, .solved = right});
+    for (Index next = first + width; next < stop; next += widest_strip_step) {
+      add_strips({.first = next, .width = step_width(next, stop), .only_moved = left});
+      add_strips({.first = next, .width = step_width(next, stop), .only_moved = right});
+    }
+    add_update(first + width, stop, first, first + width, right);
+    solve_lower(first + width, stop, right);
+  }
+
+  /// Solves with L's diagonal block [begin, end).
+  void solve_lower(Index begin, Index end, MatrixView<T> target) {
+    for (Index first = begin; first < end; first += widest_strip_step) {
+      const int width = step_width(first, end);
+      add_strips({.first = first, .width = width, .exchanges = false, .solved = target});
+      add_update(first + width, end, first, first + width, target);
+    }
+  }
+
+  void add_strips(const StripWork<T>& work) {
+    steps_.push_back(
+        [work](const Memory& memory, StreamHandle stream) { process_strips(memory.lu, work, stream); });
+  }
+
+  /// Rows [top, bottom) of `target` lose A's block in those rows and columns [first, stop), times rows
+  /// [first, stop).
+  void add_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target) {
+    if (top == bottom || target.cols == 0) return;
+    const Gemm<T> gemm =
+        make_gemm<T>(lu_.a.block(top, first, bottom - top, stop - first), Op::none,
+                     target.block(first, 0, stop - first, target.cols), Op::none,
+                     target.block(top, 0, bottom - top, target.cols), convert<T>(-1.0), convert<T>(1.0));
+    Plan update = plan_best_gemm(gemm, {.allow_emulation = options_.allow_emulation, .follows_kernel = true});
+    gemm_bytes_ = std::max(gemm_bytes_, update.workspace_bytes);
+    if (route_.ceiling.empty() || update.route.products > route_.products) {
+      route_ = {.ceiling = update.route.ceiling, .products = update.route.products};
+    }
+    steps_.push_back([run = std::move(update.run)](const Memory& memory, StreamHandle stream) {
+      run(memory.for_gemm, stream);
+    });
+  }
+
+  Lu<T> lu_;
+  Index n_;
+  EliminationOptions options_;
+  std::vector<Step> steps_;
+  MatrixView<T> chained_;  ///< Right-hand sides for `substitute`.
+  std::size_t gemm_bytes_ = 0;
+  Route route_;
+};
+
+}  // namespace
+
+template <class T>
+Plan plan_lu(const Lu<T>& lu, const EliminationOptions& options) {
+  Schedule<T> schedule(lu, options);
+  schedule.add_factorisation();
+  return std::move(schedule).plan();
+}
+
+template <class T>
+Plan plan_elimination(const Solve<T>& system, const EliminationOptions& options) {
+  Schedule<T> schedule({.a = system.a, .info = system.info}, options);
+  schedule.add_factorisation();
+  schedule.add_solution(system.b);
+  return std::move(schedule).plan();
+}
+
+#define PODIUM_INSTANTIATE(T)                                     \
+  template Plan plan_lu(const Lu<T>&, const EliminationOptions&); \
+  template Plan plan_elimination(const Solve<T>&, const EliminationOptions&);
+PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
+
+}  // namespace podium

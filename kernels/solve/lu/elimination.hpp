@@ -1,0 +1,21 @@
+// Blocked Gaussian elimination with partial pivoting: LAPACK's algorithm, with no wait on the host.
+#pragma once
+
+#include "kernels/solve/lu/pieces.hpp"
+
+namespace podium {
+
+struct EliminationOptions {
+  bool allow_emulation = true;  ///< In the GEMM updates.
+  Index block_width = 0;        ///< Columns between two updates of the whole matrix; 0 chooses by size.
+};
+
+/// Replaces lu.a by its factors, and fills in the pivots and the status.
+template <class T>
+Plan plan_lu(const Lu<T>& lu, const EliminationOptions& options = {});
+
+/// Factorises and solves. A keeps the factors.
+template <class T>
+Plan plan_elimination(const Solve<T>& system, const EliminationOptions& options = {});
+
+}  // namespace podium

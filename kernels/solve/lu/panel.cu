@@ -1,0 +1,266 @@
+// Factorises a tall, narrow panel with partial pivoting in one launch. The panel lives in registers, a row or
+// a few to a thread. Rows are not moved: each remembers the position that the exchanges have given it, and is
+// written there at the end. The limit is the latency of one election for each column.
+#include "kernels/common/tiles.cuh"
+#include "kernels/solve/lu/divisor.cuh"
+#include "kernels/solve/lu/election.cuh"
+#include "kernels/solve/lu/pieces.hpp"
+
+namespace podium {
+namespace {
+
+constexpr int most_threads = 32 * most_panel_warps;
+constexpr int most_grid_blocks = 256;
+constexpr int election_bytes = 18 * 1024;
+
+/// Elements that a thread holds: one row of a full-width panel, or more rows of a narrower one.
+template <class T>
+constexpr int held = sizeof(T) == 16 ? 16 : 32;
+
+/// Rows a thread, for ever taller panels.
+constexpr std::array row_counts = {1, 2, 4};
+
+template <class T, int rows, Team team>
+class Panel {
+ public:
+  static constexpr int width = held<T> / rows;
+  static constexpr int pitch = width + 1;
+  using Row = Nominee<T, width>;
+
+  /// `staged` holds the block's rows on their way in and out, and collects the finished entries in between.
+  __device__ Panel(MatrixView<T> panel, T* staged, Election<Row, team>& election, Row* global_slots)
+      : panel_(panel),
+        staged_(staged + warp_index() * 32 * rows * pitch),
+        election_(election),
+        global_slots_(global_slots),
+        warp_top_(static_cast<int>((blockIdx.x * blockDim.x / 32 + warp_index()) * 32 * rows)) {}
+
+  /// A warp loads its rows with lanes along the rows, which coalesces, and then takes them a lane a row.
+  __device__ __forceinline__ void load() {
+    const int col = lane_index() % width;
+    T values[held<T>];
+#pragma unroll
+    for (int i = 0; i < held<T>; ++i) {
+      const int row = warp_top_ + (i * 32 + lane_index()) / width;
+      values[i] = row < panel_.rows && col < panel_.cols ? panel_(row, col) : T{};
+    }
+#pragma unroll
+    for (int i = 0; i < held<T>; ++i) staged_[(i * 32 + lane_index()) / width * pitch + col] = values[i];
+    __syncwarp();
+#pragma unroll
+    for (int r = 0; r < rows; ++r) {
+      const int row = warp_top_ + r * 32 + lane_index();
+      positions_[r] = row < panel_.rows ? row : -1;
+#pragma unroll
+      for (int j = 0; j < width; ++j) entries_[r][j] = own(r)[j];
+    }
+  }
+
+  /// Eliminates columns [begin, end), of which the first has at most `live` entries from it to the right.
+  /// Entries shift left by one in each step, so that a rolled loop can keep them in registers.
+  template <int live>
+  __device__ __forceinline__ void eliminate(int begin, int end) {
+#pragma unroll 1
+    for (int step = begin; step < end; ++step) {
+      nominate<live>(step);
+      const Row& pivot = election_.winner(step, global_slots_);
+      const int pivot_position = pivot.bid.position;
+      const Divisor<T> divisor(pivot.row[0]);
+      T factors[rows];
+#pragma unroll
+      for (int r = 0; r < rows; ++r) {
+        const bool is_pivot = positions_[r] == pivot_position;
+        positions_[r] = is_pivot ? step : positions_[r] == step ? pivot_position : positions_[r];
+        factors[r] = divisor.divide(entries_[r][0]);
+        if (positions_[r] > step) own(r)[step] = factors[r];
+      }
+#pragma unroll
+      for (int j = 1; j < live; ++j) {
+        const T upper = pivot.row[j];
+#pragma unroll
+        for (int r = 0; r < rows; ++r) entries_[r][j - 1] = multiply_add(-factors[r], upper, entries_[r][j]);
+      }
+      record(step, pivot);
+    }
+  }
+
+  /// Writes the multipliers to their rows' final positions.
+  __device__ __forceinline__ void store() {
+    const int col = lane_index() % width;
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < held<T>; ++i) {
+      const int row = (i * 32 + lane_index()) / width;
+      const int position = from_lane(positions_[i / width], row % 32);
+      if (col < min(Index{position}, panel_.cols)) panel_(position, col) = staged_[row * pitch + col];
+    }
+  }
+
+  int pivot_position = 0;  ///< In the first warp of the first block: that of the lane's column.
+  T pivot_value{};
+
+ private:
+  __device__ __forceinline__ T* own(int r) const { return staged_ + (r * 32 + lane_index()) * pitch; }
+
+  template <int live>
+  __device__ __forceinline__ void nominate(int step) {
+    Bid best;
+    int best_row = 0;
+#pragma unroll
+    for (int r = 0; r < rows; ++r) {
+      const Bid bid = positions_[r] >= step ? Bid::of(entries_[r][0], positions_[r]) : Bid{};
+      if (r == 0 || bid.beats(best)) {
+        best = bid;
+        best_row = r;
+      }
+    }
+    if (winning_lane(best) != lane_index()) return;
+    Row& slot = election_.slot(step);
+    slot.bid = best;
+#pragma unroll
+    for (int r = 0; r < rows; ++r) {
+      if (r != best_row) continue;
+#pragma unroll
+      for (int j = 0; j < live; ++j) slot.row[j] = entries_[r][j];
+    }
+  }
+
+  /// One warp writes each row of U as it is elected. All blocks have loaded their rows by then.
+  __device__ __forceinline__ void record(int step, const Row& pivot) {
+    if (blockIdx.x != 0 || warp_index() != 0) return;
+    if (step + lane_index() < panel_.cols) panel_(step, step + lane_index()) = pivot.row[lane_index()];
+    if (lane_index() == step) {
+      pivot_position = pivot.bid.position;
+      pivot_value = pivot.row[0];
+    }
+  }
+
+  MatrixView<T> panel_;
+  T* staged_;
+  Election<Row, team>& election_;
+  Row* global_slots_;
+  int warp_top_;
+  int positions_[rows];
+  T entries_[rows][width];
+};
+
+template <class T, int rows, Team team>
+__global__ void __launch_bounds__(most_threads, 1)
+    panel_kernel(Lu<T> lu, Index first, int columns, std::byte* scratch) {
+  if constexpr (team != Team::cluster || compiled_arch >= 90) {
+    using Own = Panel<T, rows, team>;
+    constexpr int half = Own::width / 2;
+    __shared__ Election<typename Own::Row, team> election;
+    static_assert(sizeof election <= election_bytes);
+    extern __shared__ __align__(16) unsigned char shared[];
+
+    Own panel(lu.a.block(first, first, lu.a.rows - first, columns), reinterpret_cast<T*>(shared), election,
+              reinterpret_cast<typename Own::Row*>(scratch));
+    election.open();
+    await_previous_kernel();
+    admit_next_kernel();
+    const std::int32_t earlier_info = first == 0 ? 0 : *lu.info;
+    panel.load();
+    panel.template eliminate<Own::width>(0, min(columns, half));
+    panel.template eliminate<half>(half, columns);
+    panel.store();
+
+    // Report the pivots, and the first that is zero or not finite.
+    if (blockIdx.x != 0 || warp_index() != 0) return;
+    const bool mine = lane_index() < columns;
+    const Real<T> size = pivot_size(panel.pivot_value);
+    const int trouble =
+        __ffs(static_cast<int>(__ballot_sync(all_lanes, mine && (size == 0 || !isfinite(size)))));
+    const bool singular = from_lane(size, max(trouble - 1, 0)) == 0;
+    if (mine) lu.pivots[first + lane_index()] = static_cast<std::int32_t>(first + panel.pivot_position);
+    if (lane_index() == 0 && earlier_info == 0 && (first == 0 || trouble != 0)) {
+      *lu.info = trouble == 0 ? 0 : singular ? static_cast<std::int32_t>(first + trouble) : info_not_finite;
+    }
+  }
+}
+
+struct Arrangement {
+  std::size_t row_count_index;
+  Team team;
+  int blocks;
+  int threads;
+};
+
+template <class T>
+std::size_t staging_bytes(int threads, int rows) {
+  return sizeof(T) * threads * (held<T> + rows);
+}
+
+/// The most blocks that one cluster can have here: 16 on a whole H100, fewer on a slice of one.
+int cluster_limit() {
+  static const int limit = [] {
+    auto* const kernel = panel_kernel<double, 4, Team::cluster>;
+    const std::size_t bytes = staging_bytes<double>(most_threads, 4);
+    const cudaLaunchConfig_t config{
+        .gridDim = largest_cluster, .blockDim = most_threads, .dynamicSmemBytes = bytes};
+    int size = 0;
+    if (card().arch < 90 || card().shared_bytes < bytes + election_bytes) return size;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+    check(cudaOccupancyMaxPotentialClusterSize(&size, kernel, &config));
+    return std::min(size, largest_cluster);
+  }();
+  return limit;
+}
+
+/// One block if that is enough; else a cluster, as wide as can be; else a cooperative grid.
+template <class T>
+Arrangement arrange(Index height) {
+  constexpr int least_threads = 128;
+  for (const Team team : {Team::block, Team::cluster, Team::grid}) {
+    const int most_blocks = team == Team::block     ? 1
+                            : team == Team::cluster ? cluster_limit()
+                                                    : std::min(card().multiprocessors, most_grid_blocks);
+    for (std::size_t index = 0; index < (team == Team::block ? 1 : row_counts.size()) && most_blocks > 0;
+         ++index) {
+      const int rows = row_counts.at(index);
+      const Index lanes = ceil_div(height, rows);
+      const Index fewest = team == Team::block ? 32 : least_threads;
+      const Index threads = std::max(round_up(ceil_div(lanes, most_blocks), 32), fewest);
+      if (threads > most_threads || staging_bytes<T>(threads, rows) + election_bytes > card().shared_bytes)
+        continue;
+      return {index, team, static_cast<int>(ceil_div(lanes, threads)), static_cast<int>(threads)};
+    }
+  }
+  throw Unsupported("the matrix is too tall for this card's panel kernel");
+}
+
+}  // namespace
+
+template <class T>
+int panel_width(Index rows) {
+  return held<T> / row_counts.at(arrange<T>(rows).row_count_index);
+}
+
+std::size_t panel_scratch_bytes() { return 2 * most_grid_blocks * sizeof(Nominee<double, held<double>>); }
+
+template <class T>
+void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, StreamHandle stream) {
+  const Arrangement shape = arrange<T>(lu.a.rows - first);
+  with_index<row_counts.size()>(shape.row_count_index, [&](auto index) {
+    constexpr int rows = row_counts[index];
+    auto* const kernel = shape.team == Team::block     ? panel_kernel<T, 1, Team::block>
+                         : shape.team == Team::cluster ? panel_kernel<T, rows, Team::cluster>
+                                                       : panel_kernel<T, rows, Team::grid>;
+    const Launch how{.blocks = shape.blocks,
+                     .threads = static_cast<unsigned>(shape.threads),
+                     .stream = stream,
+                     .shared_bytes = staging_bytes<T>(shape.threads, rows),
+                     .cluster = shape.team == Team::cluster ? shape.blocks : 1,
+                     .cooperative = shape.team == Team::grid,
+                     .early = first > 0 && shape.team != Team::grid};
+    launch(kernel, how, lu, first, width, scratch);
+  });
+}
+
+#define PODIUM_INSTANTIATE(T)         \
+  template int panel_width<T>(Index); \
+  template void factor_panel(const Lu<T>&, Index, int, std::byte*, StreamHandle);
+PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
+
+}  // namespace podium

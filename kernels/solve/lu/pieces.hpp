@@ -1,0 +1,67 @@
+// The three kernels that blocked elimination needs beside GEMM. Each enqueues its work and does not wait.
+#pragma once
+
+#include <cstdint>
+
+#include "reference/solve/arguments.hpp"
+
+namespace podium {
+
+/// P·A = L·U, stored as LAPACK does but by rows: L below the diagonal, with ones on it implied, and U from it
+/// up.
+template <class T>
+struct Lu {
+  MatrixView<T> a;
+  std::int32_t* pivots = nullptr;  ///< Step j exchanged rows j and pivots[j], counted from 0.
+  std::int32_t* info = nullptr;    ///< As Solve::info.
+};
+
+/// The most columns that `factor_panel` takes at this height. Throws Unsupported if the card cannot hold a
+/// panel.
+template <class T>
+int panel_width(Index rows);
+
+/// Scratch memory for `factor_panel`.
+std::size_t panel_scratch_bytes();
+
+/// Factorises columns [first, first + width) from row `first` down, exchanging rows within those columns
+/// alone.
+template <class T>
+void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, StreamHandle stream);
+
+inline constexpr int widest_strip_step = 256;
+
+/// What to do to some columns on account of steps [first, first + width) of the elimination.
+template <class T>
+struct StripWork {
+  Index first = 0;
+  int width = 0;  ///< At most widest_strip_step.
+  bool exchanges = true;
+  bool upper = false;        ///< Solve with U's diagonal block, not with L's.
+  MatrixView<T> only_moved;  ///< Columns, with all n rows, that get the row exchanges alone.
+  MatrixView<T> solved;      ///< Columns that then get the triangular solve too.
+};
+
+template <class T>
+void process_strips(const Lu<T>& lu, const StripWork<T>& work, StreamHandle stream);
+
+/// Memory for `substitute`.
+template <class T>
+struct SubstitutionBuffers {
+  SubstitutionBuffers(MatrixView<T> b, Workspace& workspace)
+      : y{workspace.take<T>(b.rows * b.cols), b.rows, b.cols, b.cols},
+        counters(workspace.take<int>(counter_count())) {}
+
+  /// For each of the two sweeps: a ticket, and the progress of each right-hand side.
+  [[nodiscard]] Index counter_count() const { return 2 * (1 + y.cols); }
+
+  MatrixView<T> y;
+  int* counters;
+};
+
+/// Replaces a few right-hand sides by the solutions, with one kernel for each triangle. The counters must be
+/// zero.
+template <class T>
+void substitute(const Lu<T>& lu, MatrixView<T> b, const SubstitutionBuffers<T>& buffers, StreamHandle stream);
+
+}  // namespace podium

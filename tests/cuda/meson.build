@@ -1,0 +1,1 @@
+# CUDA files that only tests link.
