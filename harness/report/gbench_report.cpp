@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/report/formats.hpp"
 #include "harness/report/overview.hpp"
@@ -26,35 +27,24 @@ void write_times(JsonWriter& json, double seconds) {
   json.field("time_unit", "ns");
 }
 
-void write_record(JsonWriter& json, const Record& record, const std::string& name) {
-  const auto entry = [&](const std::string& full_name, const char* run_type, const auto& write_rest) {
+void write_timed(JsonWriter& json, const Record& record, const std::string& name, double median_s) {
+  const auto entry = [&](const std::string& full_name, const char* run_type, double seconds,
+                         const auto& write_rest) {
     json.object([&] {
       json.field("name", full_name);
       json.field("run_name", name);
       json.field("run_type", run_type);
+      json.field("repetitions", record.samples_s.size());
+      write_times(json, seconds);
       write_rest();
     });
   };
-  const auto median = seconds_of(record);
-  if (!median) {
-    entry(name, "iteration", [&] {
-      json.field("error_occurred", true);
-      json.field("error_message", fmt::format("{}: {}", name_of(record.verdict), record.reason));
-    });
-    return;
-  }
   for (std::size_t i = 0; i < record.samples_s.size(); ++i) {
-    entry(name, "iteration", [&] {
-      json.field("repetitions", record.samples_s.size());
-      json.field("repetition_index", i);
-      write_times(json, record.samples_s[i]);
-    });
+    entry(name, "iteration", record.samples_s[i], [&] { json.field("repetition_index", i); });
   }
-  entry(name + "_median", "aggregate", [&] {
-    json.field("repetitions", record.samples_s.size());
+  entry(name + "_median", "aggregate", median_s, [&] {
     json.field("aggregate_name", "median");
     json.field("aggregate_unit", "time");
-    write_times(json, *median);
     json.field("flops_per_second", flops_per_s(record));
     json.field("speedup", record.speedup);
   });
@@ -76,11 +66,21 @@ std::string gbench_report(std::span<const Run> runs) {
       json.field("gpu", latest.machine.gpu);
       json.field("commit", latest.build.commit);
     });
+
+    // compare.py fails on a benchmark without a time, so those have a list of their own.
+    std::map<std::string, std::string> not_timed;
     json.key("benchmarks").array(overview.cases, [&](const Measured& measured) {
       const std::string prefix = runs.size() > 1 ? fmt::format("run{}/", measured.run_index + 1) : "";
-      for (const Record* record : measured.rivals.records)
-        write_record(json, *record, prefix + benchmark_name(*record));
+      for (const Record* record : measured.rivals.records) {
+        const std::string name = prefix + benchmark_name(*record);
+        if (const auto median_s = seconds_of(*record)) {
+          write_timed(json, *record, name, *median_s);
+        } else {
+          not_timed[name] = fmt::format("{}: {}", name_of(record->verdict), record->reason);
+        }
+      }
     });
+    json.field("not_timed", not_timed);
   });
   return json.text();
 }

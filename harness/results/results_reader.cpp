@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -47,7 +48,10 @@ void read(const Json& json, double& number) {
 
 template <std::integral Integer>
 void read(const Json& json, Integer& number) {
-  expect(json.is_number_unsigned() && std::in_range<Integer>(json.get<std::uint64_t>()), json,
+  const double value = json.is_number_float() ? json.get<double>() : -1;
+  const bool whole =
+      json.is_number_unsigned() || (0 <= value && value < 0x1p53 && value == std::floor(value));
+  expect(whole && std::in_range<Integer>(json.get<std::uint64_t>()), json,
          "a whole number that is not negative");
   json.get_to(number);
 }
@@ -157,9 +161,9 @@ void check_schema(const Json& json) {
     throw UsageError("is Google Benchmark's JSON, not a Podium results file");
   }
   const auto schema = json.find("schema");
-  if (schema == json.end() || !schema->is_number() || *schema < 1) {
-    throw UsageError("is not a Podium results file: it has no \"schema\" number");
-  }
+  if (schema == json.end()) throw UsageError("is not a Podium results file: it has no \"schema\"");
+  if (!schema->is_number() || *schema < 1)
+    throw UsageError("is not a Podium results file: its \"schema\" is not a positive number");
   if (*schema > results_schema) {
     throw UsageError(fmt::format("has schema {}, but this Podium reads schema {}: use a newer Podium",
                                  schema->dump(), results_schema));

@@ -173,14 +173,14 @@ TEST(Csv, StartsNoCellWithAFormula) {
 TEST(Gbench, HasARepetitionForEachSampleAndNoTimeForAFailure) {
   const podium::Run run{
       .records = {timed_record("v", "own", 0.002), failed_record("w", Verdict::timeout, "slow")}};
-  const auto benchmarks = nlohmann::json::parse(gbench_report(Runs{run})).at("benchmarks");
-  ASSERT_EQ(benchmarks.size(), 9 + 1 + 1);
+  const auto report = nlohmann::json::parse(gbench_report(Runs{run}));
+  const auto& benchmarks = report.at("benchmarks");
+  ASSERT_EQ(benchmarks.size(), 9 + 1);
   EXPECT_EQ(benchmarks[0].at("name"), "gemm/f32/1000x1000x1000/cold/v");
   EXPECT_EQ(benchmarks[0].at("real_time"), run.records[0].samples_s[0] * 1e9);
   EXPECT_EQ(benchmarks[9].at("aggregate_name"), "median");
   EXPECT_EQ(benchmarks[9].at("real_time"), 2e6);
-  EXPECT_EQ(benchmarks[10].at("error_message"), "timeout: slow");
-  EXPECT_FALSE(benchmarks[10].contains("real_time"));
+  EXPECT_EQ(report.at("not_timed").at("gemm/f32/1000x1000x1000/cold/w"), "timeout: slow");
 }
 
 TEST(AllFormats, RoundAlike) {
@@ -203,7 +203,7 @@ TEST(AllFormats, SayWhenNothingWasTimed) {
       EXPECT_THAT(text, Not(HasSubstr("podium-summary")));
     }
     EXPECT_EQ(parse_csv(csv_report(runs)).size(), records.size());
-    EXPECT_EQ(nlohmann::json::parse(gbench_report(runs)).at("benchmarks").size(), records.size());
+    EXPECT_EQ(nlohmann::json::parse(gbench_report(runs)).at("benchmarks").size(), 0);
   }
 }
 

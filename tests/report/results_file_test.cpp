@@ -61,8 +61,10 @@ TEST(ResultsFile, AlwaysNamesTheGpuAndTheCommit) {
 }
 
 TEST(ResultsFile, NeedsFewFieldsAndIgnoresUnknownOnes) {
-  const auto run = parse_results(with_record(R"("verdict": "passed", "samples_s": [1, 2, 4], "x": {})"), "");
+  const auto run =
+      parse_results(with_record(R"("verdict": "passed", "samples_s": [1, 2, 4], "rank": 1.0, "x": {})"), "");
   EXPECT_EQ(run.records.at(0).median_s, 2.0);
+  EXPECT_EQ(run.records.at(0).rank, 1);
   EXPECT_EQ(run.records.at(0).mode, "cold");
 }
 

@@ -65,7 +65,7 @@ function ladderFigure({ shown, run, timed, yardstick }) {
   const kinds = { own: 'own kernel', vendor: 'vendor library', cpu: 'CPU' };
   return figure('ladder', `Speed-up over ${baseline.name}`, 'Ratios of median times, with 95% intervals, on a log scale.',
     rowChart({ scale, tickText: (tick) => `${tidy(tick)}×`, origin: 1, rows }),
-    legend([...distinct(timed.map(colourOf)).map((kind) => key(`bar ${kind}`, kinds[kind])),
+    legend([...distinct(timed.filter((entry) => entry.kind).map(colourOf)).map((kind) => key(`bar ${kind}`, kinds[kind])),
       timed.some((entry) => entry.emulated) && key('bar own hatched', '* emulated arithmetic'),
       bars.some((bar) => bar.moved) && key('diamond', `with transfers, ${shown.transfersBasis}`)]),
     doubtList(timed, run.doubts));

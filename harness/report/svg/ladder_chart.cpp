@@ -90,7 +90,7 @@ void draw_legend(Canvas& canvas, std::span<const Bar> bars, const Rivals& rivals
     canvas.rectangle({.x = x, .y = y - 6}, {.x = x + 12, .y = y + 6}, style);
   };
   for (const auto& kind : {std::pair("own", "own kernel"), {"vendor", "vendor library"}, {"cpu", "CPU"}}) {
-    if (std::ranges::none_of(bars, [&](const Bar& bar) { return colour_of(*bar.record) == kind.first; }))
+    if (std::ranges::none_of(bars, [&](const Bar& bar) { return bar.record->kind.starts_with(kind.first); }))
       continue;
     swatch(fmt::format("bar {}", kind.first));
     label(kind.second);
