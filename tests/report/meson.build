@@ -1,5 +1,5 @@
 # Tests of results files, reports and comparisons.
-sample_runs = static_library('sample_runs', 'sample_runs.cpp', dependencies: results)
+sample_runs = static_library('sample_runs', 'run_program.cpp', 'sample_runs.cpp', dependencies: results)
 
 foreach name : ['results_file', 'standings', 'formats', 'page', 'compare']
   test(
@@ -9,3 +9,15 @@ foreach name : ['results_file', 'standings', 'formats', 'page', 'compare']
     timeout: 300,
   )
 endforeach
+
+test(
+  'report_commands',
+  executable(
+    'commands_test', 'commands_test.cpp',
+    cpp_args: '-DPODIUM_PROGRAM="@0@"'.format(podium.full_path()),
+    link_with: sample_runs,
+    dependencies: [results, gtest, gmock],
+  ),
+  depends: podium,
+  protocol: 'gtest',
+)

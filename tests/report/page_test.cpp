@@ -1,17 +1,13 @@
 // Loads the HTML report in headless Chromium, with a script appended that acts as a reader would.
-#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <sstream>
 
 #include "harness/report/formats.hpp"
 #include "harness/results/atomic_file.hpp"
 #include "harness/results/results_file.hpp"
+#include "tests/report/run_program.hpp"
 #include "tests/report/sample_runs.hpp"
 
 namespace podium::testing {
@@ -28,30 +24,10 @@ constexpr std::string_view reader_tools = R"js(
   const say = (answer) => document.body.append(`\n@${answer}\n`);
 )js";
 
-/// Returns the exit status, or -1 if the program could not start.
-int run_program(std::vector<std::string> arguments, const fs::path& output) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (output / "out").c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (output / "log").c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv.front(), &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  int status = -1;
-  return error == 0 && waitpid(child, &status, 0) == child ? status : -1;
-}
-
 class Page : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (run_program({"chromium", "--version"}, scratch_.path()) != 0)
+    if (run_program({"chromium", "--version"}, scratch_.path()).status != 0)
       GTEST_SKIP() << "chromium is not installed";
   }
 
@@ -60,18 +36,17 @@ class Page : public ::testing::Test {
     const fs::path page = scratch_.path() / "page.html";
     write_atomically(page,
                      html_report(runs) + "<script>{" + std::string(reader_tools) + script + "}</script>");
-    const int status =
+    const auto [status, out, log] =
         run_program({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
                      "--disable-background-networking", "--disable-component-update",
                      "--enable-logging=stderr", "--user-data-dir=" + (scratch_.path() / "profile").string(),
                      "--dump-dom", "file://" + page.string()},
                     scratch_.path());
-    const std::string log = contents_of(scratch_.path() / "log");
     EXPECT_EQ(status, 0) << log;
     EXPECT_THAT(log, ::testing::Not(HasSubstr(":CONSOLE")));
 
     std::vector<std::string> answers;
-    std::istringstream document(contents_of(scratch_.path() / "out"));
+    std::istringstream document(out);
     for (std::string line; std::getline(document, line);) {
       if (line.starts_with('@') && !line.starts_with("@media")) answers.push_back(line.substr(1));
     }
