@@ -12,6 +12,7 @@
 #include <cctype>
 #include <vector>
 
+#include "harness/core/parallel.hpp"
 #include "harness/core/stopwatch.hpp"
 #include "harness/measure/host.hpp"
 
@@ -84,13 +85,19 @@ std::string core_mismatch(const std::string& core, bool cpu_has_avx2, bool cpu_h
   if ((uses_avx2 || !cpu_has_avx2) && (uses_avx512 || !cpu_has_avx512)) return "";
   return fmt::format(
       "OpenBLAS runs its {} kernels, which leave this CPU's {} unused, so speed-ups over it are inflated. "
-      "Install a "
-      "newer OpenBLAS (conda-forge has one), and unset OPENBLAS_CORETYPE if it is set.",
+      "Install a newer OpenBLAS (conda-forge has one), and unset OPENBLAS_CORETYPE if it is set.",
       core, cpu_has_avx512 ? "AVX-512" : "AVX2");
 }
 
 std::string openblas_warning() {
-  return core_mismatch(openblas_get_corename(), cpu_has("avx2"), cpu_has("avx512vl"));
+  std::string warning = core_mismatch(openblas_get_corename(), cpu_has("avx2"), cpu_has("avx512vl"));
+  if (openblas_get_num_threads() == 1 && usable_threads() > 1) {
+    warning += fmt::format(
+        "{}OpenBLAS runs on one of {} processors, so speed-ups over it are inflated. "
+        "Unset OPENBLAS_NUM_THREADS and OMP_NUM_THREADS, or install a threaded OpenBLAS.",
+        warning.empty() ? "" : " ", usable_threads());
+  }
+  return warning;
 }
 
 double host_f64_flops() {

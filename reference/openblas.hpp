@@ -25,6 +25,8 @@ std::string openblas_description();
 
 /// A warning with its remedy if the kernel family `core` leaves the CPU's vector units unused; else empty.
 std::string core_mismatch(const std::string& core, bool cpu_has_avx2, bool cpu_has_avx512);
+
+/// What holds OpenBLAS back on this machine, its kernels or a single thread; else empty.
 std::string openblas_warning();
 
 /// The rate of DGEMM on this host, measured on the first call.

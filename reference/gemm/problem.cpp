@@ -8,6 +8,7 @@
 #include "harness/core/registry.hpp"
 #include "reference/gemm/cases.hpp"
 #include "reference/gemm/patterns.hpp"
+#include "reference/gemm/product.hpp"
 #include "reference/gemm/verifier.hpp"
 
 namespace podium {
@@ -57,7 +58,7 @@ class GemmProblem final : public Problem {
     const double widened_for_openblas = element_bytes == 2 ? elements * 4 : 0;
     return {.flops = (complex ? 8 : 2) * m * n * k,
             .bytes = elements * element_bytes,
-            .reference_bytes = m * n * (complex ? 24 : 16) + widened_for_openblas};
+            .reference_bytes = reference_bytes(task) + widened_for_openblas};
   }
 
   [[nodiscard]] std::vector<Task> check_cases(DType dtype) const override { return gemm_cases(dtype); }

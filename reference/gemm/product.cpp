@@ -18,6 +18,9 @@ constexpr double longest_host_reference_s = 0.25;
 constexpr int confirmed_rows = 8;
 constexpr int confirmed_elements = 16;
 
+/// A quarter of the card's panels: host memory is to stay within a small multiple of the operands'.
+Index host_panel_depth(Index lines, Index k) { return std::min(reference_panel_depth(4 * lines), k); }
+
 /// Some lines of a factor over a stretch of k, widened, with their absolute values.
 template <class T>
 class Panel {
@@ -78,7 +81,7 @@ ReferenceMemory host_product(const Gemm<T>& gemm, const std::vector<Index>& rows
   auto* const magnitudes = reinterpret_cast<double*>(sums + m * n);
 
   const std::vector<Index> columns = all_lines(n);
-  const Index step = std::min(reference_panel_depth(m + n), gemm.k());
+  const Index step = host_panel_depth(m + n, gemm.k());
   Panel<T> a(gemm.a, rows, step);
   Panel<T> b(gemm.b, columns, step);
   for (Index first = 0; first == 0 || first < gemm.k(); first += std::max<Index>(step, 1)) {
@@ -134,6 +137,16 @@ void confirm_rows(const Gemm<T>& gemm, const ReferenceProduct<T>& reference, std
 }
 
 }  // namespace
+
+double reference_bytes(const Task& task) {
+  const Index m = task.shape.at(0);
+  const Index n = task.shape.at(1);
+  const auto lines = static_cast<double>(m + n);
+  const double panel_elements = lines * static_cast<double>(host_panel_depth(m + n, task.shape.at(2)));
+  const double element_bytes = is_complex_dtype(task.dtype) ? 24 : 16;
+  return (static_cast<double>(m) * static_cast<double>(n) + panel_elements) * element_bytes +
+         lines * sizeof(Index);
+}
 
 ReferenceMemory reference_product(const Task& task, const Operands& inputs, Checker& checker) {
   return with_type(FloatTypes{}, task.dtype, [&]<class T>() -> ReferenceMemory {

@@ -32,6 +32,9 @@ struct ReferenceMemory {
 /// independent computation confirms a random part of the result.
 ReferenceMemory reference_product(const Task& task, const Operands& inputs, Checker& checker);
 
+/// The host memory that `reference_product` needs.
+double reference_bytes(const Task& task);
+
 /// How many steps along k are widened at a time, which bounds the memory for it.
 inline Index reference_panel_depth(Index lines) { return std::max<Index>(64, (Index{1} << 25) / lines); }
 

@@ -65,7 +65,7 @@ class GemmVerifier final : public Verifier {
         alpha_(convert<W>(gemm_.alpha)),
         beta_(convert<W>(gemm_.beta)),
         alpha_size_(modulus(alpha_)),
-        underflow_(static_cast<double>((gemm_.k() + 1) * (is_complex<T> ? 2 : 1)) *
+        underflow_(static_cast<double>((gemm_.k() + (is_scaled() ? 1 : 0)) * (is_complex<T> ? 2 : 1)) *
                    std::numeric_limits<Real<T>>::denorm_min()) {}
 
   [[nodiscard]] Finding check(const Operands& results) const override {
@@ -86,8 +86,9 @@ class GemmVerifier final : public Verifier {
       const Index j = tally.first_wrong % c.cols;
       finding.verdict = Verdict::wrong_answer;
       finding.reason = fmt::format(
-          "C[{}][{}] is {}, not {}; {} of {} elements are beyond the bound of {:.3g} u", i, j,
-          text(convert<W>(c(i, j))), text(expect(i, j).value), tally.wrong, elements, gate_.bound);
+          "C[{}][{}] is {}, not {}; {} of {} elements are {}", i, j, text(convert<W>(c(i, j))),
+          text(expect(i, j).value), tally.wrong, elements,
+          gate_.bound == 0 ? "not exact" : fmt::format("beyond the bound of {:.3g} u", gate_.bound));
     } else if (gate_.rms_bound > 0 && elements >= fewest_elements_for_a_mean && !(rms <= gate_.rms_bound)) {
       finding.verdict = Verdict::wrong_answer;
       finding.reason = fmt::format("the RMS error is {:.3g} u, and the bound {:.3g} u", rms, gate_.rms_bound);
@@ -102,6 +103,8 @@ class GemmVerifier final : public Verifier {
     W value;
     double magnitude;
   };
+
+  [[nodiscard]] bool is_scaled() const { return gemm_.reads_c() || !(alpha_ == convert<W>(1.0)); }
 
   [[nodiscard]] Expected expect(Index i, Index j) const {
     const Index at = i * gemm_.n() + j;
@@ -144,7 +147,7 @@ class GemmVerifier final : public Verifier {
   W alpha_;
   W beta_;
   double alpha_size_;
-  double underflow_;  ///< Each product, and the final scaling, may lose one smallest subnormal.
+  double underflow_;  ///< Each product, and any final scaling, may lose one smallest subnormal.
 };
 
 }  // namespace

@@ -96,7 +96,19 @@ void apply(MatrixView<T> matrix, Change (*change)(const Site&)) {
   });
 }
 
+/// The entry goes into the first pivot's row, from where it spreads to every other. Elsewhere a lone Inf can
+/// become a pivot, and then even LAPACK returns a finite x.
+template <class T>
+void plant_in_first_pivot_row(MatrixView<T> a, double entry) {
+  a(0, 0) = convert<T>(4.0);
+  a(0, a.cols / 2) = convert<T>(entry);
+}
+
 }  // namespace
+
+bool has_non_finite_entry(const Task& task) {
+  return task.pattern == "nan_entry" || task.pattern == "inf_entry";
+}
 
 std::int32_t planted_zero_column(const Task& task) {
   const auto n = static_cast<std::int32_t>(task.shape.at(0));
@@ -111,6 +123,9 @@ void shape_solve_inputs(const Task& task, std::uint64_t seed, const Operands& in
     if (const Index column = planted_zero_column(task); column > 0) {
       const Index width = task.pattern == "zero_right_half" ? a.cols - column + 1 : 1;
       for (Index i = 0; i < a.rows; ++i) std::fill_n(&a(i, column - 1), width, T{});
+    } else if (has_non_finite_entry(task)) {
+      using Limits = std::numeric_limits<double>;
+      plant_in_first_pivot_row(a, task.pattern == "nan_entry" ? Limits::quiet_NaN() : Limits::infinity());
     } else if (task.pattern == "ill_conditioned") {
       make_ill_conditioned(a, RandomStream(seed, inputs.size()));
     } else {
@@ -145,6 +160,8 @@ std::vector<Task> solve_cases(DType dtype) {
     for (const Index n : {5, 70, 300, 1100}) add(n).pattern = pattern;
   }
   add(1).pattern = "zero_first_column";
+  add(70).pattern = "nan_entry";
+  add(70).pattern = "inf_entry";
 
   add(1537, 7).padding = 1;
   add(2048);

@@ -21,6 +21,8 @@ constexpr double factor_over_openblas = 16;
 constexpr double least_openblas_error = 4;
 constexpr double longest_factorisation_s = 0.5;
 constexpr Index calibration_order = 2048;
+constexpr double noise_in_a_pivot = 4;
+constexpr std::int32_t unset_status = -1;  // Four bytes of poison.
 
 /// Residuals in units of u, each the largest over the right-hand sides.
 struct Residuals {
@@ -93,6 +95,20 @@ Residuals residuals(MatrixView<const T> a, MatrixView<const T> b, MatrixView<con
   return worst;
 }
 
+/// Refuses factors with a pivot no larger than the rounding errors of the sum that made it. In another order
+/// of operations such a pivot may be exactly zero, and an honest variant would be blamed for saying so.
+template <class T>
+void require_meaningful_pivots(MatrixView<const T> columns) {
+  const auto size = [](T value) { return modulus(convert<Wide<T>>(value)); };
+  for (Index k = 1; k < columns.rows; ++k) {
+    double noise = 0;
+    for (Index j = 0; j < k; ++j) noise += unit_roundoff<T> * size(columns(j, k)) * size(columns(k, j));
+    if (!std::isfinite(noise) || size(columns(k, k)) > noise_in_a_pivot * noise) continue;
+    throw NoAnswer(fmt::format(
+        "the matrix is singular to working precision: the pivot in column {} is only rounding error", k + 1));
+  }
+}
+
 /// OpenBLAS's backward error on a system, which must itself pass HPL's gate.
 template <class T>
 double openblas_error(MatrixView<const T> a, MatrixView<const T> b, bool from_user) {
@@ -105,16 +121,18 @@ double openblas_error(MatrixView<const T> a, MatrixView<const T> b, bool from_us
   if (const int info = lapack_getrf(factors.get(), n, n, pivots.data()); info != 0) {
     throw NoAnswer(fmt::format("the matrix is singular: the pivot in column {} is zero", info));
   }
+  if (from_user) require_meaningful_pivots<T>({factors.get(), n, n, n});
   lapack_getrs(false, factors.get(), n, n, pivots.data(), solution.data(), b.cols);
   std::vector<T> x(solution.size());
   transpose<T>({solution.data(), b.cols, n, n}, {x.data(), n, b.cols, b.cols});
 
-  const double error = residuals<T>(a, b, {x.data(), n, b.cols, b.cols}).backward;
-  if (error <= hpl_bound * static_cast<double>(n)) return error;
-  if (!from_user) throw MachineError("OpenBLAS's own solution is wrong, so nothing can be verified");
-  throw NoAnswer(fmt::format(
-      "elimination cannot solve this system in {}: even OpenBLAS's solution fails the residual test",
-      name_of(dtype_of<T>())));
+  const Residuals found = residuals<T>(a, b, {x.data(), n, b.cols, b.cols});
+  const bool passes_hpl = found.backward <= hpl_bound * static_cast<double>(n);
+  if (from_user && !(passes_hpl && found.lapack <= lapack_bound)) {
+    throw NoAnswer("elimination cannot solve this system: even OpenBLAS's solution fails the residual test");
+  }
+  if (!passes_hpl) throw MachineError("OpenBLAS's own solution is wrong, so nothing can be verified");
+  return found.backward;
 }
 
 /// The backward error of random systems grows no faster than their order.
@@ -135,8 +153,10 @@ template <class T>
 class SolveVerifier final : public Verifier {
  public:
   SolveVerifier(const Task& task, const Operands& inputs)
-      : system_(solve_of<T>(inputs)), zero_column_(planted_zero_column(task)) {
-    if (zero_column_ > 0) return;
+      : system_(solve_of<T>(inputs)),
+        zero_column_(planted_zero_column(task)),
+        non_finite_(has_non_finite_entry(task)) {
+    if (zero_column_ > 0 || non_finite_) return;
     const auto n = static_cast<double>(system_.n());
     calibrated_ = task.pattern == uniform_pattern && system_.n() > calibration_order &&
                   host_time_s((is_complex<T> ? 4 : 1) * 2 * n * n * n / 3) > longest_factorisation_s;
@@ -147,6 +167,7 @@ class SolveVerifier final : public Verifier {
 
   [[nodiscard]] Finding check(const Operands& results) const override {
     const Solve<T> answer = solve_of<T>(results);
+    if (non_finite_ && *answer.info != unset_status) return check_unsolvable(answer);
     if (*answer.info != zero_column_) return {Verdict::wrong_answer, describe_info(*answer.info)};
     if (zero_column_ > 0) return {};
 
@@ -172,9 +193,20 @@ class SolveVerifier final : public Verifier {
   }
 
  private:
+  /// The variant must give itself away, by its status or in every column of X.
+  [[nodiscard]] static Finding check_unsolvable(const Solve<T>& answer) {
+    for (Index side = 0; side < answer.b.cols && *answer.info == 0; ++side) {
+      bool finite = true;
+      for (Index i = 0; i < answer.n(); ++i) finite = finite && std::isfinite(pivot_size(answer.b(i, side)));
+      if (finite) return {Verdict::wrong_answer, "A is not finite, yet it reports success and a finite x"};
+    }
+    return {};
+  }
+
   [[nodiscard]] std::string describe_info(std::int32_t info) const {
     if (info == info_not_finite) return "it met a pivot that is not finite";
-    if (info < 0) return "it did not set its status";
+    if (info == unset_status) return "it did not set its status";
+    if (info < 0) return fmt::format("it reports the status {}", info);
     if (info == 0) return fmt::format("it missed the zero pivot in column {}", zero_column_);
     const std::string report = fmt::format("it reports a zero pivot in column {}", info);
     return zero_column_ == 0 ? report : fmt::format("{}, not {}", report, zero_column_);
@@ -182,6 +214,7 @@ class SolveVerifier final : public Verifier {
 
   Solve<T> system_;
   std::int32_t zero_column_;
+  bool non_finite_;
   bool calibrated_ = false;
   double bound_ = 0;
 };
