@@ -47,6 +47,7 @@ std::vector<Record> Comparison::measure(Mode mode, const SamplingRules& rules) {
   }
   for (bool again = true; again; again = fall_back()) {
     run_gates();
+    while (fall_back()) run_gates();
     take_samples(rig_, rivals_, mode, rules, RandomStream(seed_, 1).bits(static_cast<int>(mode)), files_);
   }
 

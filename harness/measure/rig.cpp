@@ -23,6 +23,15 @@ Reply require_success(Reply reply, std::string_view what) {
   return reply;
 }
 
+/// A sample may make untimed calls too. It also stages the operands, and may have to pin them.
+double deadline_s(const Sampling& sampling, double call_limit_s, std::size_t staged_bytes) {
+  constexpr double slowest_staging_bytes_per_s = 100e6;
+  const bool in_blocks = sampling.mode == Mode::warm || sampling.mode == Mode::sustained;
+  const int calls = 1 + (sampling.warm_up ? 1 : 0) + (in_blocks ? 1 : 0) + (sampling.settle_s > 0 ? 1 : 0);
+  return calls * call_limit_s + sampling.settle_s +
+         static_cast<double>(staged_bytes) / slowest_staging_bytes_per_s;
+}
+
 }  // namespace
 
 Rig::Rig(const RigOptions& options)
@@ -142,12 +151,8 @@ Reply Rig::ask(const Entry& entry, Verb verb, const Sampling& sampling) {
   if (!worker.running()) {
     require_success(worker.ask({.verb = Verb::describe}, housekeeping_limit_s), "a worker does not start");
   }
-  // Beside its calls, a sample stages the operands and may have to pin them.
-  constexpr double slowest_staging_bytes_per_s = 100e6;
-  const double limit_s = verb == Verb::fetch
-                             ? housekeeping_limit_s
-                             : options_.time_limit_s * (sampling.warm_up ? 2 : 1) + sampling.settle_s +
-                                   static_cast<double>(staged_.bytes()) / slowest_staging_bytes_per_s;
+  const double limit_s = verb == Verb::fetch ? housekeeping_limit_s
+                                             : deadline_s(sampling, options_.time_limit_s, staged_.bytes());
   Reply reply = worker.ask({.verb = verb,
                             .task = task_,
                             .variant = entry.variant->name,

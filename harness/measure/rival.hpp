@@ -22,8 +22,9 @@ struct Rival {
   [[nodiscard]] Entry entry() const { return {variant, routines.front()}; }
   [[nodiscard]] bool alive() const { return finding.verdict == Verdict::passed; }
 
-  /// Keeps a failure, or the largest error so far.
+  /// Keeps the first failure, or the largest error so far.
   void note(const Finding& found) {
+    if (!alive()) return;
     if (found.verdict != Verdict::passed || !finding.error || found.error > finding.error) finding = found;
   }
 

@@ -47,7 +47,10 @@ void leave_out_if_slow(Rig& rig, const Task& task, Rival& rival, double slowest_
     rig.load(smaller);
     const Reply reply = try_out(rig, rival.entry(), Mode::cold, 1);
     if (reply.verdict != Verdict::passed) {
-      if (is_failure(reply.verdict)) rival.note({reply.verdict, reply.reason});
+      if (is_failure(reply.verdict)) {
+        const std::string shape = problem.shape_name(smaller.shape);
+        rival.note({reply.verdict, fmt::format("in a trial at {}: {}", shape, reply.reason)});
+      }
       return;
     }
     const double estimate_s = reply.seconds * flops / problem.work(smaller).flops;
