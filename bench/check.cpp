@@ -6,6 +6,7 @@
 
 #include "bench/gpu_options.hpp"
 #include "bench/jobs.hpp"
+#include "bench/option_types.hpp"
 #include "bench/progress.hpp"
 #include "harness/core/error.hpp"
 #include "harness/core/random.hpp"
@@ -18,6 +19,7 @@ namespace {
 constexpr double largest_cpu_case_flops = 4e8;  // Larger cases are there to fill a GPU.
 constexpr double largest_small_case_flops = 2e7;
 constexpr int most_failures_shown = 3;
+constexpr std::string_view row_format = "{:<7} {:<5} {:<15} {:>5} {:>6} {:>6} {:>7} {:>12}\n";
 
 struct Options {
   std::string problem;
@@ -96,6 +98,9 @@ void count(Tally& tally, const Finding& finding, const std::string& where) {
   if (so_far <= (failed ? most_failures_shown : 1)) {
     tally.notes.push_back(fmt::format("{} on {}: {}", name_of(finding.verdict), where, finding.reason));
   }
+  if (failed && so_far == most_failures_shown) {
+    tally.notes.push_back(fmt::format("after {} failures, any further cases are skipped", so_far));
+  }
 }
 
 void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
@@ -119,9 +124,9 @@ void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
 void print(const Rig& rig, const Group& group) {
   for (const Tally& tally : group.tallies) {
     if (!rig.obstacle(*tally.variant).empty()) continue;
-    fmt::print("{:<6} {:<5} {:<15} {:>6} {:>6} {:>7} {:>13.0f}%\n", group.problem->info.name,
-               name_of(group.dtype), tally.variant->name, tally.passed, tally.failed, tally.skipped,
-               100 * tally.largest_share);
+    fmt::print(row_format, group.problem->info.name, name_of(group.dtype), tally.variant->name,
+               tally.passed + tally.failed + tally.skipped, tally.passed, tally.failed, tally.skipped,
+               tally.passed > 0 ? fmt::format("{:.0f}%", 100 * tally.largest_share) : "-");
     for (const std::string& note : tally.notes) fmt::print("    {}\n", note);
   }
   std::fflush(stdout);
@@ -142,7 +147,13 @@ int check_command(const Options& options) {
   }
   announce_skips(rig, variants);
 
-  fmt::print("{:<12} {:<15} passed failed skipped  share of bound\n", "problem", "variant");
+  if (std::ranges::none_of(variants,
+                           [&](const Variant* variant) { return rig.obstacle(*variant).empty(); })) {
+    fmt::print("Nothing was checked: this machine can run none of those variants.\n");
+    return 0;
+  }
+
+  fmt::print(row_format, "problem", "type", "variant", "cases", "passed", "failed", "skipped", "error/bound");
   Progress progress(steps);
   Tally total;
   for (Group& group : groups) {
@@ -163,14 +174,18 @@ int check_command(const Options& options) {
       total.skipped += tally.skipped;
     }
   }
-  fmt::print("\nChecked with --seed {}: {} passed, {} failed, {} skipped\n", seed, total.passed, total.failed,
+  fmt::print("\nerror/bound is the closest that a passed case came to its bound; above 100% a case fails.\n");
+  if (!options.small && !std::ranges::all_of(variants, &Variant::on_gpu)) {
+    fmt::print("CPU variants are not given the largest cases, which are there to fill a GPU.\n");
+  }
+  fmt::print("Checked with --seed {}: {} passed, {} failed, {} skipped\n", seed, total.passed, total.failed,
              total.skipped);
   return total.failed > 0 ? 1 : 0;
 }
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.add_option("problem", options->problem, "One problem (default: all)");
+  add_word(app, "problem", options->problem, "One problem (default: all)");
   add_list(app, "--dtype", options->dtypes, "Element types (default: all)");
   add_list(app, "--variants", options->variants, "Variants (default: all)");
   app.add_flag("--small", options->small, "Small cases only, without guard bands: for compute-sanitizer");

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <random>
 
+#include "bench/option_types.hpp"
 #include "harness/core/error.hpp"
 
 namespace podium {
@@ -29,9 +30,8 @@ void GpuOptions::declare(CLI::App& app) {
   declare_card(app);
   app.add_option("--seed", seed, "Makes the inputs (default: a secret one, which is reported afterwards)")
       ->check(CLI::Range(std::uint64_t{0}, largest_seed).description(""));
-  app.add_option("--time-limit", rig.time_limit_s,
-                 "Seconds that one call of a variant may take (default: 60)")
-      ->check(CLI::Range(0.001, 1e6).description(""));
+  add_seconds(app, "--time-limit", rig.time_limit_s, 0.001,
+              "Seconds that one call of a variant may take (default: 60)");
 }
 
 std::uint64_t GpuOptions::choose_seed() const {
@@ -43,11 +43,6 @@ void GpuOptions::require_card(const Rig& opened) const {
   if (opened.has_gpu()) return;
   if (require_gpu) throw MachineError("--require-gpu: " + opened.card().absence);
   if (rig.device != 0) throw UsageError(fmt::format("--device {}: {}", rig.device, opened.card().absence));
-}
-
-void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& values,
-              const std::string& help) {
-  app.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name("LIST");
 }
 
 void announce_skips(const Rig& rig, const std::vector<const Variant*>& variants) {

@@ -28,10 +28,6 @@ struct GpuOptions {
   void require_card(const Rig& opened) const;
 };
 
-/// Adds an option that takes a comma-separated list.
-void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& values,
-              const std::string& help);
-
 /// Says once, on stderr, which of `variants` this machine cannot run, and why.
 void announce_skips(const Rig& rig, const std::vector<const Variant*>& variants);
 

@@ -26,7 +26,7 @@ cli11 = dependency('CLI11', include_type: 'system')
 program = declare_dependency(
   link_whole: static_library(
     'program',
-    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'progress.cpp', 'run_folder.cpp', 'suite.cpp',
+    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'suite.cpp',
     'check.cpp',
     'compare.cpp',
     'doctor.cpp',

@@ -9,6 +9,7 @@
 #include "bench/build_info.hpp"
 #include "bench/gpu_options.hpp"
 #include "bench/jobs.hpp"
+#include "bench/option_types.hpp"
 #include "bench/progress.hpp"
 #include "bench/run_folder.hpp"
 #include "harness/core/error.hpp"
@@ -115,7 +116,14 @@ void run_jobs(Rig& rig, const std::vector<Job>& jobs, std::span<const FileMatrix
                                       find_problem(job.task.problem).shape_name(job.task.shape),
                                       name_of(mode)));
       if (!comparison) comparison.emplace(rig, job.task, job.entrants, files, seeds.bits(number));
-      std::vector<Record> records = comparison->measure(mode, options.rules);
+      std::vector<Record> records;
+      try {
+        records = comparison->measure(mode, options.rules);
+      } catch (const NoAnswer& error) {
+        if (files.empty()) throw;
+        throw NoAnswer(
+            fmt::format("{} in {}: {}", files.front().name, name_of(job.task.dtype), error.what()));
+      }
       rank_records(records, enters(job, options.baseline) ? options.baseline : "");
       run.records.insert(run.records.end(), records.begin(), records.end());
       write_results(run, results);
@@ -189,7 +197,13 @@ int run_command(const Options& options) {
   }
   run.complete = true;
   publish();
-  return std::ranges::any_of(run.records, is_failure, &Record::verdict) ? 1 : 0;
+  const auto failures = std::ranges::count_if(run.records, is_failure, &Record::verdict);
+  if (failures > 0) fmt::print(stderr, "{} of {} rows failed.\n", failures, run.records.size());
+  if (std::ranges::count(run.records, Verdict::passed, &Record::verdict) == 0) {
+    fmt::print(stderr, "Nothing was measured: {}.\n",
+               failures > 0 ? "no variant passed" : "every variant was skipped or unsupported");
+  }
+  return failures > 0 ? 1 : 0;
 }
 
 Action declare(CLI::App& app) {
@@ -207,12 +221,12 @@ Action declare(CLI::App& app) {
       ->expected(1, 2)
       ->excludes("--size")
       ->type_name("FILE");
-  app.add_option("--baseline", options->baseline, "Speed-ups are over this variant (default: openblas)");
-  app.add_option("--out", options->out, "Folder for the results (default: a new one in podium-results/)")
+  add_word(app, "--baseline", options->baseline, "Speed-ups are over this variant (default: openblas)");
+  add_word(app, "--out", options->out, "Folder for the results (default: a new one in podium-results/)")
       ->type_name("DIR");
   app.add_option("--label", options->labels, "Tags the run")->allow_extra_args(false)->type_name("KEY=VALUE");
-  app.add_option("--budget", options->rules.budget_s, "Seconds of sampling for each table (default: 1.5)")
-      ->check(CLI::Range(0.0, 1e6).description(""));
+  add_seconds(app, "--budget", options->rules.budget_s, 0,
+              "Seconds of sampling for each table (default: 1.5)");
   options->gpu.declare(app);
   return [options] { return run_command(*options); };
 }
