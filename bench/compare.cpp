@@ -60,7 +60,8 @@ int compare_results(const CompareOptions& options, bool gated) {
   runs.push_back(read_results(options.old_path));
   if (!options.new_path.empty()) runs.push_back(read_results(options.new_path));
 
-  const Comparison comparison = compare(pairs_of(options, runs.front(), runs.back()), limit_percent);
+  const Comparison comparison = compare(pairs_of(options, runs.front(), runs.back()), limit_percent,
+                                        runs.size() == 1 ? Sides::interleaved : Sides::separate_runs);
   std::cout << comparison_text(comparison, comparability_warnings(runs.front(), runs.back()),
                                options.format == "md" ? TextStyle::markdown : TextStyle::terminal);
   if (!gated) return 0;

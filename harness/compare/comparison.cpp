@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "harness/compare/drift.hpp"
 #include "harness/compare/rank_test.hpp"
 #include "harness/report/text.hpp"
 #include "harness/results/standings.hpp"
@@ -33,25 +34,25 @@ ComparedPair first_look(const Pair& records) {
 
 /// Whether the ratio exceeds `limit` with 95% confidence over all of `tests` pairs at once.
 bool surely_above(const Estimate& ratio, double limit, std::size_t tests) {
-  if (!ratio.log_error || ratio.value <= limit) return false;
-  const double z = std::log(ratio.value / limit) / std::max(*ratio.log_error, 1e-12);
+  if (ratio.value <= limit) return false;
+  const double z = std::log(ratio.value / limit) / std::max(ratio.log_error.value_or(0), 1e-12);
   return std::erfc(z / std::numbers::sqrt2) * static_cast<double>(tests) < significance;
 }
 
-void judge(ComparedPair& pair, double limit, std::size_t tests) {
-  const auto interval = pair.ratio ? pair.ratio->interval() : std::nullopt;
-  if (!pair.ratio || !interval) return;
-  const bool differs = pair.p_value.value_or(1) < significance;
-  pair.over_limit = surely_above(*pair.ratio, limit, tests);
+/// A busy machine slows most samples, but slower code slows the fastest too.
+bool fastest_slowed(const Pair& records, double drift, double limit, std::size_t tests) {
+  const double ratio =
+      std::ranges::min(records.after->samples_s) / std::ranges::min(records.before->samples_s);
+  return surely_above({.value = ratio, .log_error = drift}, limit, tests);
+}
 
+Change change_of(const ComparedPair& pair, double limit) {
+  const Interval interval = *pair.ratio->interval();
+  const bool differs = *pair.p_value < significance;
+  if (pair.over_limit || (differs && interval.low > tie_margin)) return Change::slower;
+  if (differs && interval.high < 1 / tie_margin) return Change::faster;
   const double margin = std::max(limit, tie_margin);
-  if (pair.over_limit || (differs && interval->low > tie_margin)) {
-    pair.change = Change::slower;
-  } else if (differs && interval->high < 1 / tie_margin) {
-    pair.change = Change::faster;
-  } else if (1 / margin <= interval->low && interval->high <= margin) {
-    pair.change = Change::same;
-  }
+  return 1 / margin <= interval.low && interval.high <= margin ? Change::same : Change::inconclusive;
 }
 
 std::optional<Estimate> geometric_mean(std::span<const ComparedPair> pairs) {
@@ -73,8 +74,12 @@ std::optional<Estimate> geometric_mean(std::span<const ComparedPair> pairs) {
 
 }  // namespace
 
-Comparison compare(std::span<const Pair> pairs, double limit_percent) {
-  Comparison comparison{.limit_percent = limit_percent};
+Comparison compare(std::span<const Pair> pairs, double limit_percent, Sides sides) {
+  const bool separate = sides == Sides::separate_runs;
+  const double limit = 1 + (limit_percent / 100);
+  Comparison comparison{.limit_percent = limit_percent,
+                        .cpu_drift = separate ? estimate_drift(pairs, "cpu") : 0,
+                        .gpu_drift = separate ? estimate_drift(pairs, "vendor") : 0};
   std::vector<double> p_values;
   for (const Pair& records : pairs) {
     if (is_testable(comparison.pairs.emplace_back(first_look(records)))) {
@@ -86,7 +91,11 @@ Comparison compare(std::span<const Pair> pairs, double limit_percent) {
   for (ComparedPair& pair : comparison.pairs) {
     if (!is_testable(pair)) continue;
     pair.p_value = p_values[tested++];
-    judge(pair, 1 + (limit_percent / 100), p_values.size());
+    const double drift = pair.records.after->kind == "cpu" ? comparison.cpu_drift : comparison.gpu_drift;
+    pair.ratio->log_error = std::hypot(*pair.ratio->log_error, drift);
+    pair.over_limit = surely_above(*pair.ratio, limit, p_values.size()) &&
+                      (!separate || fastest_slowed(pair.records, drift, limit, p_values.size()));
+    pair.change = change_of(pair, limit);
   }
   comparison.geometric_mean = geometric_mean(comparison.pairs);
   return comparison;

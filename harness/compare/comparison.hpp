@@ -31,14 +31,19 @@ struct ComparedPair {
   bool over_limit = false;        ///< Surely slower by more than the limit.
 };
 
+/// Whether the two sides were timed in the same rounds, so that the machine treated them alike.
+enum class Sides : std::uint8_t { separate_runs, interleaved };
+
 struct Comparison {
   double limit_percent = 0;
+  double cpu_drift = 0;  ///< See estimate_drift(). The ratios' errors include it.
+  double gpu_drift = 0;
   std::vector<ComparedPair> pairs;
   std::optional<Estimate> geometric_mean;  ///< Of the ratios that exist.
 };
 
 /// `limit_percent` is the slowdown that is tolerated, and so the widest change that may be called the same.
-Comparison compare(std::span<const Pair> pairs, double limit_percent);
+Comparison compare(std::span<const Pair> pairs, double limit_percent, Sides sides = Sides::separate_runs);
 
 /// Why a build should fail. Empty only if something was measured, nothing is lost and nothing is too slow.
 std::vector<std::string> objections(const Comparison& comparison);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "harness/report/markdown_text.hpp"
 #include "harness/report/rivals.hpp"
@@ -14,6 +15,7 @@ namespace podium::regression {
 namespace {
 
 constexpr std::size_t most_doubts = 10;
+constexpr double least_drift_worth_telling = 0.01;
 constexpr std::array<std::string_view, 9> change_names = {"faster",       "slower",           "same",
                                                           "inconclusive", "no longer passes", "now passes",
                                                           "not timed",    "only in old",      "only in new"};
@@ -78,6 +80,14 @@ std::vector<std::string> totals_of(const Comparison& comparison) {
 /// Why rows stopped passing, and what casts doubt on those that were timed.
 std::vector<std::string> notes_on(const Comparison& comparison) {
   std::vector<std::string> notes;
+  for (const auto& [device, drift] :
+       {std::pair("CPU", comparison.cpu_drift), {"GPU", comparison.gpu_drift}}) {
+    if (drift < least_drift_worth_telling) continue;
+    notes.push_back(fmt::format(
+        "warning: the {}'s speed drifted by about {:.0f}% between the runs, which widens the intervals "
+        "and can hide a slowdown; compare two variants of one run instead",
+        device, 100 * std::expm1(drift)));
+  }
   std::size_t doubts = 0;
   const auto add_doubts = [&](const Record& record, std::string_view side) {
     for (const std::string& doubt : doubts_about(record)) {

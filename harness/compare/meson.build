@@ -4,6 +4,7 @@ comparisons = declare_dependency(
     'comparisons',
     'comparison.cpp',
     'comparison_text.cpp',
+    'drift.cpp',
     'matching.cpp',
     'rank_test.cpp',
     dependencies: reports,

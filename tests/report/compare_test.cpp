@@ -34,6 +34,14 @@ Change change_of(double factor) {
   return compare(match_runs(before, after), 5).pairs.at(0).change;
 }
 
+/// One variant at several sizes, with these times.
+Run series_of(const std::string& kind, const Samples& times_s) {
+  Run run;
+  for (const double seconds : times_s)
+    run.records.push_back(timed_record(kind, kind, seconds, static_cast<int>(run.records.size()) + 1));
+  return run;
+}
+
 /// Rows of 20 log-normal samples each, the first row slowed by `factor`.
 Run noisy_run(std::mt19937& random, int rows, double noise, double factor) {
   std::normal_distribution<double> normal(0, noise);
@@ -108,7 +116,7 @@ TEST(Compare, LeavesUntimedRowsOutOfTheMean) {
 
 TEST(Compare, PairsTwoVariantsOfOneRun) {
   const auto run = sample_run();
-  const Comparison comparison = compare(match_variants(run, "cublas", run, "best"), 5);
+  const Comparison comparison = compare(match_variants(run, "cublas", run, "best"), 5, Sides::interleaved);
   EXPECT_DOUBLE_EQ(comparison.geometric_mean->value, 1.25);
   EXPECT_THAT(objections(comparison), ElementsAre("3 rows surely slower by more than 5%"));
   EXPECT_THAT([&] { match_variants(run, "cublas", run, "bets"); },
@@ -178,6 +186,41 @@ TEST(Gate, CatchesOneSlowRowAmongManyWithFewSamples) {
   after.records[7].samples_s = {1.099, 1.1, 1.101};
   after.records[7].median_s = 1.1;
   EXPECT_THAT(objections_to(before, after), ElementsAre("1 row surely slower by more than 5%"));
+}
+
+TEST(Gate, AllowsForDriftThatUnchangedCodeReveals) {
+  const auto before = series_of("cpu", {1, 1, 1, 1, 1});
+  const auto after = series_of("cpu", {1.3, 0.8, 1.1, 0.95, 1.5});
+  const Comparison comparison = compare(match_runs(before, after), 5);
+  EXPECT_THAT(objections(comparison), IsEmpty());
+  EXPECT_EQ(comparison.pairs.back().change, Change::inconclusive);
+  EXPECT_THAT(comparison_text(comparison, {}, TextStyle::terminal), HasSubstr("the CPU's speed drifted"));
+}
+
+TEST(Gate, TakesNoSlowdownForDrift) {
+  const auto before = series_of("vendor", {1, 1, 1, 1});
+  EXPECT_THAT(objections_to(before, series_of("vendor", {1.1, 1.1, 1.1, 1.1})),
+              ElementsAre(HasSubstr("4 rows")));
+  EXPECT_THAT(objections_to(before, series_of("vendor", {1, 1, 1.1, 1})), ElementsAre(HasSubstr("1 row")));
+  EXPECT_THAT(objections_to(series_of("own", {1, 1, 1, 1}), series_of("own", {1.1, 1.5, 2, 3})),
+              ElementsAre(HasSubstr("4 rows")));
+}
+
+TEST(Gate, LetsNoNoisyCpuExcuseTheGpu) {
+  auto before = series_of("cpu", {1, 1, 1, 1, 1});
+  auto after = series_of("cpu", {1.3, 0.8, 1.1, 0.95, 1.5});
+  before.records.push_back(timed_record("best", "own", 1));
+  after.records.push_back(timed_record("best", "own", 1.1));
+  EXPECT_THAT(objections_to(before, after), ElementsAre(HasSubstr("1 row")));
+}
+
+TEST(Gate, WantsTheFastestSampleSlowedTooInSeparateRuns) {
+  const auto before = run_of({timed_record("v", "own", 1)});
+  auto after = run_of({timed_record("v", "own", 1.5)});
+  after.records[0].samples_s.front() = 1;
+  EXPECT_THAT(objections_to(before, after), IsEmpty());
+  EXPECT_THAT(objections(compare(match_runs(before, after), 5, Sides::interleaved)),
+              ElementsAre(HasSubstr("1 row")));
 }
 
 TEST(Gate, TellsNoiseFromASlowdown) {
