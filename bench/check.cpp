@@ -108,7 +108,7 @@ void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
   for (Tally& tally : group.tallies) {
     if (!tally.variant->on_gpu() && group.problem->work(task).flops > largest_cpu_case_flops) continue;
     // A variant that keeps failing, perhaps by hanging, is not tried further.
-    if (!rig.obstacle(*tally.variant).empty() || tally.failed >= most_failures_shown) {
+    if (tally.failed >= most_failures_shown) {
       ++tally.skipped;
       continue;
     }
@@ -121,9 +121,8 @@ void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
   }
 }
 
-void print(const Rig& rig, const Group& group) {
+void print(const Group& group) {
   for (const Tally& tally : group.tallies) {
-    if (!rig.obstacle(*tally.variant).empty()) continue;
     fmt::print(row_format, group.problem->info.name, name_of(group.dtype), tally.variant->name,
                tally.passed + tally.failed + tally.skipped, tally.passed, tally.failed, tally.skipped,
                tally.passed > 0 ? fmt::format("{:.0f}%", 100 * tally.largest_share) : "-");
@@ -139,16 +138,20 @@ int check_command(const Options& options) {
   Rig rig(options.gpu.rig);
   options.gpu.require_card(rig);
 
-  std::size_t steps = 0;
   std::vector<const Variant*> variants;
   for (const Group& group : groups) {
-    steps += group.cases.size();
     for (const Tally& tally : group.tallies) variants.push_back(tally.variant);
   }
   announce_skips(rig, variants);
 
-  if (std::ranges::none_of(variants,
-                           [&](const Variant* variant) { return rig.obstacle(*variant).empty(); })) {
+  std::size_t steps = 0;
+  std::size_t rows_left_out = 0;
+  for (Group& group : groups) {
+    rows_left_out +=
+        std::erase_if(group.tallies, [&](const Tally& t) { return !rig.obstacle(*t.variant).empty(); });
+    steps += group.cases.size();
+  }
+  if (rows_left_out == variants.size()) {
     fmt::print("Nothing was checked: this machine can run none of those variants.\n");
     return 0;
   }
@@ -167,7 +170,7 @@ int check_command(const Options& options) {
       check_case(rig, group, task, case_seed);
     }
     progress.clear();
-    print(rig, group);
+    print(group);
     for (const Tally& tally : group.tallies) {
       total.passed += tally.passed;
       total.failed += tally.failed;
@@ -178,6 +181,8 @@ int check_command(const Options& options) {
   if (!options.small && !std::ranges::all_of(variants, &Variant::on_gpu)) {
     fmt::print("CPU variants are not given the largest cases, which are there to fill a GPU.\n");
   }
+  if (rows_left_out > 0)
+    fmt::print("Not checked: {} rows whose variants this machine cannot run.\n", rows_left_out);
   fmt::print("Checked with --seed {}: {} passed, {} failed, {} skipped\n", seed, total.passed, total.failed,
              total.skipped);
   return total.failed > 0 ? 1 : 0;

@@ -131,7 +131,27 @@ void merge_into(std::vector<Job>& jobs, Job job) {
   if (!job.modes.empty() && !job.entrants.empty()) jobs.push_back(std::move(job));
 }
 
+/// A fault in a suite is reported with its place, and even where the command line would override it.
+void require_valid(const Benchmark& benchmark) {
+  try {
+    const Problem& problem = find_problem(benchmark.problem);
+    require_known({&problem}, benchmark.dtypes, benchmark.variants);
+    parse_modes(benchmark.modes);
+    tasks_for(problem, problem.info.types.front(), benchmark, {}, {});
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", benchmark.origin, error.what()));
+  }
+}
+
 }  // namespace
+
+void limit_baselines(std::vector<Job>& jobs) {
+  for (Job& job : jobs) {
+    for (Entrant& entrant : job.entrants) {
+      if (entrant.slowest_s == slowest_baseline_s) entrant.slowest_s = slowest_variant_s;
+    }
+  }
+}
 
 std::vector<const Variant*> select_variants(const Problem& problem, const Words& names) {
   std::vector<const Variant*> all = variants_of(problem.info.name);
@@ -169,7 +189,10 @@ void require_known(const std::vector<const Problem*>& problems, const Words& dty
 std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides,
                            std::span<const FileMatrix> files) {
   std::vector<const Problem*> involved;
-  for (const Benchmark& benchmark : suite.benchmarks) add_once(involved, &find_problem(benchmark.problem));
+  for (const Benchmark& benchmark : suite.benchmarks) {
+    require_valid(benchmark);
+    add_once(involved, &find_problem(benchmark.problem));
+  }
   require_known(involved, overrides.dtypes, overrides.variants);
   if (!files.empty() && involved.size() > 1) {
     throw UsageError("--input needs one problem, as in 'podium run solve --input FILE'");
@@ -182,7 +205,6 @@ std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides,
   std::vector<Job> jobs;
   for (const Benchmark& benchmark : suite.benchmarks) {
     const Problem& problem = find_problem(benchmark.problem);
-    require_known({&problem}, benchmark.dtypes, benchmark.variants);
     const std::vector<Mode> modes = parse_modes(first_given(overrides.modes, benchmark.modes));
     const Words variants = first_given(overrides.variants, benchmark.variants);
     for (const DType dtype : dtypes_for(problem, first_given(overrides.dtypes, benchmark.dtypes), files)) {

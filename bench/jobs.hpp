@@ -21,6 +21,10 @@ struct Job {
 /// that have none of them.
 std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides, std::span<const FileMatrix> files);
 
+/// Without a GPU, the baselines have nothing to be compared with at large sizes. They then get no more time
+/// than any other variant.
+void limit_baselines(std::vector<Job>& jobs);
+
 /// The named variants that the problem has, in the order given; or all of its variants.
 std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& names);
 

@@ -153,13 +153,14 @@ int run_command(const Options& options) {
   files.reserve(options.inputs.size());
   for (const std::string& input : options.inputs)
     files.push_back(read_matrix_file(input, available_memory_bytes() / 4));
-  const std::vector<Job> jobs = plan_jobs(suite, options.overrides, files);
+  std::vector<Job> jobs = plan_jobs(suite, options.overrides, files);
   require_baseline(jobs, options.baseline);
 
   catch_interrupts();
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe loses the tables, but not the run.
   Rig rig(options.gpu.rig);
   options.gpu.require_card(rig);
+  if (!rig.has_gpu()) limit_baselines(jobs);
   std::vector<const Variant*> variants;
   for (const Job& job : jobs) {
     for (const Entrant& entrant : job.entrants) variants.push_back(entrant.variant);

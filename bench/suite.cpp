@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "harness/core/error.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/files/encoding.hpp"
+#include "harness/files/file_bytes.hpp"
 
 namespace podium {
 namespace {
@@ -18,6 +20,31 @@ namespace {
 using nlohmann::json;
 
 constexpr int suite_schema = 1;
+constexpr int deepest_nesting = 16;
+constexpr std::uint64_t longest_stream_bytes = std::uint64_t{16} << 20U;
+
+/// Refuses a repeated key, of which the parser would silently keep the last.
+json parse_json(std::string_view text, const std::string& name) {
+  std::vector<std::set<std::string>> keys_of_open_objects;
+  const auto watch = [&](int depth, json::parse_event_t event, const json& value) {
+    if (depth > deepest_nesting) throw UsageError(name + " is nested too deeply to be a suite");
+    if (event == json::parse_event_t::object_start) keys_of_open_objects.emplace_back();
+    if (event == json::parse_event_t::object_end) keys_of_open_objects.pop_back();
+    if (event == json::parse_event_t::key &&
+        !keys_of_open_objects.back().insert(value.get<std::string>()).second) {
+      throw UsageError(
+          fmt::format("{}: the key '{}' stands twice in one object", name, value.get<std::string>()));
+    }
+    return true;
+  };
+  try {
+    return json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const json::exception& error) {
+    const std::string_view message = error.what();
+    throw UsageError(
+        fmt::format("{} is not a suite in JSON: {}", name, message.substr(message.find(' ') + 1)));
+  }
+}
 
 void require_keys(const json& object, const std::vector<std::string>& known, const std::string& where) {
   if (!object.is_object()) throw UsageError(where + " must be a JSON object");
@@ -42,7 +69,8 @@ std::vector<std::string> words(const json& object, const std::string& key, const
 
 Suite parse_suite(const json& root, const std::string& name) {
   if (root.is_object() && root.contains("schema") && root["schema"] != suite_schema) {
-    throw UsageError(fmt::format("{}: this Podium reads suites of schema {} only", name, suite_schema));
+    throw UsageError(fmt::format("{}: 'schema' is {}, and must be the number {}", name, root["schema"].dump(),
+                                 suite_schema));
   }
   require_keys(root, {"schema", "summary", "benchmarks"}, name);
   const json benchmarks = root.value("benchmarks", json());
@@ -60,7 +88,8 @@ Suite parse_suite(const json& root, const std::string& name) {
                                 .sizes = words(item, "size", where),
                                 .ops = words(item, "op", where),
                                 .modes = words(item, "mode", where),
-                                .variants = words(item, "variants", where)});
+                                .variants = words(item, "variants", where),
+                                .origin = where});
   }
   return suite;
 }
@@ -70,7 +99,7 @@ Suite parse_suite(const json& root, const std::string& name) {
 Suite load_suite(const std::string& name) {
   std::vector<std::string> suites;
   for (const auto& [suite, text] : built_in_suites()) {
-    if (suite == name) return parse_suite(json::parse(text), name);
+    if (suite == name) return parse_suite(parse_json(text, name), name);
     suites.push_back(suite);
   }
   std::vector<std::string> problem_names;
@@ -80,19 +109,13 @@ Suite load_suite(const std::string& name) {
   }
 
   std::error_code ignored;
-  std::ifstream file(name);
-  if (!file || std::filesystem::is_directory(name, ignored)) {
-    throw UsageError(
-        fmt::format("'{}' is neither a suite ({}), nor a problem ({}), nor a file that can be read", name,
-                    fmt::join(suites, ", "), fmt::join(problem_names, ", ")));
+  if (!std::filesystem::exists(name, ignored) || std::filesystem::is_directory(name, ignored)) {
+    throw UsageError(fmt::format("'{}' is neither a suite ({}), nor a problem ({}), nor a file", name,
+                                 fmt::join(suites, ", "), fmt::join(problem_names, ", ")));
   }
-  try {
-    return parse_suite(json::parse(file, nullptr, true, /*ignore_comments=*/true), name);
-  } catch (const json::exception& error) {
-    const std::string_view message = error.what();
-    throw UsageError(
-        fmt::format("{} is not a suite in JSON: {}", name, message.substr(message.find(' ') + 1)));
-  }
+  const files::FileBytes bytes(name, longest_stream_bytes);
+  std::string converted;
+  return parse_suite(parse_json(files::as_utf8(bytes.view(), converted), name), name);
 }
 
 }  // namespace podium

@@ -15,6 +15,7 @@ struct Benchmark {
   std::vector<std::string> ops;
   std::vector<std::string> modes;
   std::vector<std::string> variants;
+  std::string origin;  ///< Its place in a suite, for messages.
 };
 
 struct Suite {

@@ -33,7 +33,10 @@ struct Residuals {
 /// In long double, whose range and precision exceed those of every type that is judged.
 template <class T>
 Residuals residuals(MatrixView<const T> a, MatrixView<const T> b, MatrixView<const T> x) {
-  using Long = Complex<long double>;
+  struct Long {
+    long double re;
+    long double im;
+  };
   const auto widen = [](T value) {
     const auto wide = convert<Complex64>(value);
     return Long{wide.re, wide.im};
@@ -52,7 +55,9 @@ Residuals residuals(MatrixView<const T> a, MatrixView<const T> b, MatrixView<con
         Long rest = widen(b(i, side));
         for (Index j = 0; j < n; ++j) {
           if constexpr (is_complex<T>) {
-            rest = rest - widen(a(i, j)) * widen(x(j, side));
+            const Long p = widen(a(i, j));
+            const Long q = widen(x(j, side));
+            rest = {rest.re - (p.re * q.re - p.im * q.im), rest.im - (p.re * q.im + p.im * q.re)};
           } else {
             rest.re -= static_cast<long double>(a(i, j)) * x(j, side);
           }
