@@ -5,4 +5,7 @@ if not gtest.found() or not gmock.found()
 endif
 
 subdir('files')
+subdir('harness')
+subdir('program')
+subdir('reference')
 subdir('report')

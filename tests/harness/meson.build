@@ -1,0 +1,12 @@
+# Unit tests of the harness's core, statistics and rounds.
+test(
+  'harness',
+  executable(
+    'harness_test',
+    'layout_test.cpp', 'random_test.cpp', 'rounds_test.cpp', 'scalar_test.cpp', 'statistics_test.cpp',
+    dependencies: [measuring, gtest],
+    override_options: 'optimization=1',
+  ),
+  protocol: 'gtest',
+  timeout: 120,
+)

@@ -1,0 +1,62 @@
+// The GPU variants, on the card that the machine has. Without one, every test here is skipped.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "tests/program/driver.hpp"
+
+namespace podium::driver {
+namespace {
+
+class Gpu : public testing::Test {
+ protected:
+  /// A card that is there but does not work is a failure, not a reason to skip.
+  void SetUp() override {
+    static const Outcome doctor = Sandbox(true).run(R"("$podium" doctor --require-gpu)");
+    if (occurrences(doctor.err, "--require-gpu: ") > 0) GTEST_SKIP() << doctor.err;
+    ASSERT_EQ(doctor.status, 0) << doctor;
+  }
+
+  /// The CPU variants are checked on every machine by other tests.
+  void expect_check_to_pass(const std::string& options) {
+    std::set<std::string> names;
+    for (const ListedVariant& variant : listed_variants()) {
+      if (variant.kind != "cpu") names.insert(variant.name);
+    }
+    std::string command = R"("$podium" check --require-gpu )" + options;
+    for (const std::string& name : names) command += " --variants " + name;
+    const Outcome outcome = box.run(command);
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("[1-9][0-9]* passed, 0 failed"));
+  }
+
+  Sandbox box{true};
+};
+
+TEST_F(Gpu, PassesCheck) { expect_check_to_pass(""); }
+TEST_F(Gpu, PassesCheckAsTuring) { expect_check_to_pass("--max-arch 75"); }
+TEST_F(Gpu, PassesCheckAsAmpere) { expect_check_to_pass("--max-arch 80"); }
+
+TEST_F(Gpu, IsTimedInEveryModeThatNeedsNoSettling) {
+  const Outcome outcome =
+      box.run(R"("$podium" run --require-gpu --size 256 --dtype f32 --mode cold,warm,host )"
+              "--variants cublas,cusolver,best --budget 0 --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  const auto run = box.results();
+  EXPECT_NE(run.machine.gpu, "");
+  EXPECT_EQ(std::ranges::count(run.records, "cusolver", &Record::variant), 3);
+  for (const Record& record : run.records) {
+    EXPECT_EQ(record.verdict, Verdict::passed) << record.variant;
+    EXPECT_EQ(record.transfer_s.has_value(), record.mode != "host") << record.variant;
+  }
+}
+
+TEST_F(Gpu, RefusesWhatCannotFitTheCard) {
+  const Outcome outcome = box.run(R"("$podium" run gemm --size 1000000 --variants cublas)");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("of GPU memory"));
+}
+
+}  // namespace
+}  // namespace podium::driver
