@@ -49,9 +49,8 @@ cuda_files = []
 subdir('harness')
 subdir('reference')
 subdir('kernels')
-subdir('tests/cuda')
 
-cuda_objects = {}
+gpu_code = [kernels_host]
 foreach file : with_cuda ? cuda_files : []
   name = file.underscorify()
   flags = cuda_flags + (file.endswith('_sm90.cu') ? hopper_flags : portable_flags)
@@ -59,18 +58,14 @@ foreach file : with_cuda ? cuda_files : []
     # Older Mesons do not rebuild a .cu file when a header changes, unless nvcc is told where to list them.
     flags += ['-MD', '-MF', meson.current_build_dir() / 'lib@0@.a.p/@1@.o.d'.format(name, file.replace('/', '_'))]
   endif
-  cuda_objects += {file: static_library(name, file, cuda_args: flags, include_directories: root, dependencies: cuda)}
-endforeach
-
-gpu_code = [kernels_host]
-foreach file, library : cuda_objects
-  if not file.startswith('tests/')
-    gpu_code += library
-  endif
+  gpu_code += static_library(name, file, cuda_args: flags, include_directories: root, dependencies: cuda)
 endforeach
 kernels = declare_dependency(link_whole: gpu_code, dependencies: device)
 
 subdir('bench')
 subdir('tests')
+if with_cuda
+  subdir('tests/cuda')
+endif
 
 summary({'CUDA': with_cuda, 'GPU architectures': with_cuda ? get_option('gpu_archs') : 'none'}, bool_yn: true)

@@ -1,9 +1,7 @@
 // Which tile of C a block works on.
 #pragma once
 
-#include <cstdint>
-
-#include "reference/gemm/arguments.hpp"
+#include "kernels/gemm/gemm.hpp"
 
 namespace podium {
 
@@ -21,10 +19,8 @@ __device__ __forceinline__ TilePosition banded_tile(int index, int tile_rows, in
   return {top + within % height, within / height};
 }
 
-/// Whether every row of the matrix starts on a 16-byte boundary.
-template <class T>
-PODIUM_HD bool rows_are_aligned(const T* data, Index ld) {
-  return (reinterpret_cast<std::uintptr_t>(data) | (ld * sizeof(T))) % 16 == 0;
+__device__ __forceinline__ void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 /// Sixteen bytes of elements: the widest access that a thread can make.

@@ -1,21 +1,26 @@
 // Chooses among Podium's own kernels by type, shape and card. It calls no vendor GEMM.
 #include "harness/core/registry.hpp"
 #include "kernels/gemm/dmma/tiling.hpp"
-#include "kernels/gemm/split_k.hpp"
+#include "kernels/gemm/wgmma.hpp"
 
 namespace podium {
 
 template <class T>
 Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
   const Card& here = card();
+  const bool hopper = here.arch == 90;
   if constexpr (is_narrow<T>) {
+    if (std::optional<Plan> plan = hopper ? plan_wgmma(gemm) : std::nullopt) return *std::move(plan);
     return here.arch >= 80 || std::is_same_v<T, Half> ? plan_wmma(gemm) : plan_shared_tiled(gemm);
+  } else if constexpr (std::is_same_v<Real<T>, double>) {
+    return here.arch >= 80 ? plan_fastest_dmma(gemm, options).plan : plan_register_tiled(gemm);
   } else {
-    // Only Hopper's tensor cores do f64 as fast as its CUDA cores do f32.
-    const bool dmma_pays =
-        std::is_same_v<Real<T>, double> ? here.arch >= 80 : here.arch == 90 && here.fast_f64;
-    if (!dmma_pays) return plan_register_tiled(gemm);
-    return plan_dmma(gemm, choose_dmma_tiling(gemm, here, 2 * operand_bytes(gemm)), options);
+    if (!hopper) return plan_register_tiled(gemm);
+    // A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores.
+    CostedPlan native = plan_fastest_dmma(gemm, options);
+    std::optional<CostedPlan> split = options.allow_emulation ? plan_split_f16(gemm) : std::nullopt;
+    if (split && split->clocks < native.clocks) return std::move(split->plan);
+    return here.fast_f64 ? std::move(native.plan) : plan_register_tiled(gemm);
   }
 }
 

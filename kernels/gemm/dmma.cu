@@ -19,7 +19,7 @@ __device__ void prefetch_c(const Gemm<T>& gemm, Index top, Index left, int m, in
   for (int piece = static_cast<int>(threadIdx.x); piece < m * pieces; piece += static_cast<int>(blockDim.x)) {
     const Index i = top + piece / pieces;
     const Index j = left + piece % pieces * (128 / sizeof(T));
-    if (i < gemm.m() && j < gemm.n()) asm volatile("prefetch.global.L2 [%0];" ::"l"(&gemm.c(i, j)));
+    if (i < gemm.m() && j < gemm.n()) prefetch_to_l2(&gemm.c(i, j));
   }
 }
 
@@ -105,11 +105,7 @@ const Register<Variant> registration({
     .summary = "the 64-bit tensor cores, fed by asynchronous copies",
     .rung = 14,
     .min_arch = 80,
-    .planners = gemm_planners(BlasTypes{},
-                              [](const auto& gemm) {
-                                return plan_dmma(gemm,
-                                                 choose_dmma_tiling(gemm, card(), 2 * operand_bytes(gemm)));
-                              }),
+    .planners = gemm_planners(BlasTypes{}, [](const auto& gemm) { return plan_fastest_dmma(gemm).plan; }),
 });
 
 }  // namespace

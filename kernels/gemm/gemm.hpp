@@ -13,6 +13,12 @@ struct GemmOptions {
   bool follows_kernel = false;
 };
 
+/// A plan, and the clocks that the cost model expects of it.
+struct CostedPlan {
+  Plan plan;
+  double clocks = 0;
+};
+
 /// The ceiling of kernels that multiply T on CUDA cores.
 template <class T>
 inline constexpr const char* core_ceiling = std::is_same_v<Real<T>, double> ? "f64" : "f32";
@@ -20,6 +26,12 @@ inline constexpr const char* core_ceiling = std::is_same_v<Real<T>, double> ? "f
 /// The ceiling of kernels that multiply a narrow T on tensor cores.
 template <class T>
 inline constexpr const char* tensor_ceiling = std::is_same_v<T, Tf32> ? "tf32_tensor" : "f16_tensor";
+
+/// Whether every row of the matrix starts on a 16-byte boundary.
+template <class T>
+PODIUM_HD bool rows_are_aligned(const T* data, Index ld) {
+  return (reinterpret_cast<std::uintptr_t>(data) | (ld * sizeof(T))) % 16 == 0;
+}
 
 /// For a Route's name: "128x256", or "64x64, k in 8 parts".
 inline std::string tiling_name(int m, int n, int parts = 1) {

@@ -62,7 +62,8 @@ template <class T>
 void compute(const Gemm<T>& gemm, std::byte* result) {
   const Index m = gemm.m();
   const Index n = gemm.n();
-  const Index step = std::min(reference_panel_depth(m + n), gemm.k());
+  // Summed in one piece, the reference would repeat an f64 variant's own rounding errors, and so hide them.
+  const Index step = std::min(reference_panel_depth(m + n), round_up(ceil_div(gemm.k(), 16), 64));
   const std::size_t bytes = ReferenceProduct<T>::bytes(m * n);
   const DevicePanel<T> a(gemm.a, step);
   const DevicePanel<T> b(gemm.b, step);

@@ -1,1 +1,1 @@
-# CUDA files that only tests link.
+tilings = executable('podium-tilings', 'tilings.cpp', dependencies: program, link_language: 'cpp')

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kernels/gemm/dmma/pipelined.hpp"
 #include "kernels/gemm/split_k.hpp"
 
 namespace podium {
@@ -64,8 +65,26 @@ Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions&
       .route = {"dmma " + tiling_name(tile.m, tile.n, tiling.parts), "f64_tensor"}};
 }
 
+template <class T>
+CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options) {
+  const Card& here = card();
+  const DmmaTiling tiling = choose_dmma_tiling(gemm, here, 2 * operand_bytes(gemm));
+  if constexpr (std::is_same_v<T, double>) {
+    constexpr Index tile = pipelined_dmma_tile;
+    const Index waves = ceil_div(ceil_div(gemm.m(), tile) * ceil_div(gemm.n(), tile), here.multiprocessors);
+    const double clocks =
+        static_cast<double>(waves) *
+        (static_cast<double>(tile * tile * round_up(gemm.k(), 16)) / multiply_adds_per_clock +
+         2 * block_overhead);
+    if (here.arch == 90 && suits_pipelined_dmma(gemm) && clocks < tiling.clocks)
+      return {plan_pipelined_dmma(gemm, options), clocks};
+  }
+  return {plan_dmma(gemm, tiling, options), tiling.clocks};
+}
+
 #define PODIUM_INSTANTIATE(T)                                                  \
   template DmmaTiling choose_dmma_tiling(const Gemm<T>&, const Card&, double); \
+  template CostedPlan plan_fastest_dmma(const Gemm<T>&, const GemmOptions&);   \
   template Plan plan_dmma(const Gemm<T>&, const DmmaTiling&, const GemmOptions&);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 

@@ -66,4 +66,7 @@ void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace
 template <class T>
 Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options = {});
 
+template <class T>
+CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options = {});
+
 }  // namespace podium

@@ -1,0 +1,44 @@
+#include "kernels/gemm/tma/feed.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "harness/device/card.hpp"
+#include "harness/device/check.hpp"
+
+namespace podium {
+
+CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, int element_bytes,
+                            int box_rows) {
+  // The encoder comes through the runtime, so that the program starts on machines without the driver's
+  // library.
+  static auto* const encode = [] {
+    void* function = nullptr;
+    check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
+    if (function == nullptr) throw Unsupported("the driver has no tensor maps");
+    return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
+  }();
+
+  const CUtensorMapDataType type = element_bytes == 2   ? CU_TENSOR_MAP_DATA_TYPE_UINT16
+                                   : element_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32
+                                                        : CU_TENSOR_MAP_DATA_TYPE_UINT64;
+  const std::array extents = {static_cast<cuuint64_t>(cols), static_cast<cuuint64_t>(rows)};
+  const auto stride = static_cast<cuuint64_t>(ld * element_bytes);
+  const std::array box = {static_cast<cuuint32_t>(row_bytes / element_bytes),
+                          static_cast<cuuint32_t>(box_rows)};
+  const std::array<cuuint32_t, 2> dense = {1, 1};
+  CUtensorMap map;
+  const CUresult status = encode(&map, type, 2, const_cast<void*>(data), extents.data(), &stride, box.data(),
+                                 dense.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                                 CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  if (status != CUDA_SUCCESS)
+    throw std::runtime_error("the driver refuses a tensor map: error " + std::to_string(status));
+  return map;
+}
+
+int persistent_blocks(Index cluster_tiles, int cluster) {
+  const Index waves = ceil_div(cluster_tiles, std::max(card().multiprocessors / cluster, 1));
+  return static_cast<int>(ceil_div(cluster_tiles, waves)) * cluster;
+}
+
+}  // namespace podium

@@ -1,0 +1,59 @@
+// Registers every tiling of the tensor-core kernels as a variant, whether or not the cost models would choose it, so
+// that `podium-tilings check` takes each through every awkward case, and `podium-tilings run` can time them.
+#include <algorithm>
+
+#include "harness/core/registry.hpp"
+#include "kernels/gemm/dmma/pipelined.hpp"
+#include "kernels/gemm/dmma/tiling.hpp"
+#include "kernels/gemm/wgmma.hpp"
+
+namespace podium {
+namespace {
+
+/// Enough steps for every part of k, in the types with the fewest.
+constexpr Index least_depth_to_split = 512;
+
+void add(const std::string& name, int min_arch, std::map<DType, Planner> planners) {
+  Register<Variant>({.problem = "gemm", .name = name, .summary = "a fixed tiling", .rung = 100, .min_arch = min_arch,
+                     .planners = std::move(planners)});
+}
+
+template <class Made>
+Made required(std::optional<Made> made) {
+  if (!made) throw Unsupported("the kernel declines this shape");
+  return *std::move(made);
+}
+
+void add_wgmma_tile(int tile, int cluster) {
+  const std::string suffix = "_tile" + std::to_string(tile) + (cluster > 1 ? "_pairs" : "");
+  const auto tiling = [=](Index k) { return WgmmaTiling{tile, cluster, k >= least_depth_to_split ? 3 : 1}; };
+  add("wgmma" + suffix, 90,
+      gemm_planners(NarrowTypes{}, [=](const auto& gemm) { return required(plan_wgmma(gemm, tiling(gemm.k()))); }));
+  if (tile >= split_f16_tiles) return;
+  add("split_f16" + suffix, 90, gemm_planners(Types<float, Complex32>{}, [=](const auto& gemm) {
+        return required(plan_split_f16(gemm, tiling(gemm.k()))).plan;
+      }));
+}
+
+void add_dmma_tile(int tile) {
+  add("dmma_tile" + std::to_string(tile), 80, gemm_planners(BlasTypes{}, [=]<class T>(const Gemm<T>& gemm) {
+        if (tile >= std::ssize(dmma_tiles<T>())) throw Unsupported("the type has fewer tiles");
+        return plan_dmma(gemm, {tile, gemm.k() >= least_depth_to_split ? 3 : 1});
+      }));
+}
+
+[[maybe_unused]] const bool registered_all = [] {
+  for (int tile = 0; tile < std::ssize(wgmma_tiles); ++tile) {
+    for (const int cluster : {1, 2}) add_wgmma_tile(tile, cluster);
+  }
+  for (int tile = 0; tile < std::ssize(dmma_tiles<double>()); ++tile) add_dmma_tile(tile);
+  add("dmma_by_tma", 90, gemm_planners(Types<double>{}, [](const Gemm<double>& gemm) {
+        require_hopper();
+        if (!suits_pipelined_dmma(gemm)) throw Unsupported("the kernel declines this shape");
+        return plan_pipelined_dmma(gemm, {});
+      }));
+  return true;
+}();
+
+}  // namespace
+}  // namespace podium
