@@ -82,7 +82,7 @@ std::string gbench_report(std::span<const Run> runs) {
     });
     json.field("not_timed", not_timed);
   });
-  return json.text();
+  return std::move(json).text();
 }
 
 }  // namespace podium

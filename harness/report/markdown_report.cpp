@@ -169,8 +169,7 @@ std::string markdown_report(std::span<const Run> runs) {
 }
 
 void write_markdown_report(std::span<const Run> runs, const std::filesystem::path& file) {
-  std::error_code ignored;
-  Charts charts{.stem = std::filesystem::is_other(file, ignored) ? "" : file_name_part(file.stem().string())};
+  Charts charts{.stem = is_stream(file) ? "" : file_name_part(file.stem().string())};
   write_atomically(file, compose(runs, charts));
   for (const auto& [name, svg] : charts.files) write_atomically(file.parent_path() / name, svg);
 }

@@ -50,10 +50,13 @@ std::error_code replace(const fs::path& path, std::string_view contents) {
 
 }  // namespace
 
-void write_atomically(const fs::path& path, std::string_view contents) {
+bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  const std::error_code error =
-      fs::is_other(path, ignored) ? write_and_sync(path, contents) : replace(path, contents);
+  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd";
+}
+
+void write_atomically(const fs::path& path, std::string_view contents) {
+  const std::error_code error = is_stream(path) ? write_and_sync(path, contents) : replace(path, contents);
   if (!error) return;
 
   const std::string message = fmt::format("cannot write {}: {}", path.string(), error.message());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -20,7 +21,10 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 void JsonWriter::value(std::string_view text) {
   literal("\"");
-  for (const char c : valid_utf8(text)) {
+  const auto is_plain = [](char c) { return ' ' <= c && c <= '~' && c != '"' && c != '\\' && c != '<'; };
+  const auto plain_size = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+  text_ += text.substr(0, plain_size);
+  for (const char c : valid_utf8(text.substr(plain_size))) {
     if (c == '"' || c == '\\') {
       text_ += {'\\', c};
     } else if (c == '\n') {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness/results/statistics.hpp"
@@ -74,7 +75,7 @@ class JsonWriter {
     if (member) key(name).value(*member);
   }
 
-  [[nodiscard]] std::string text() const { return text_ + '\n'; }
+  [[nodiscard]] std::string text() && { return std::move(text_) + '\n'; }
 
  private:
   void begin_item();

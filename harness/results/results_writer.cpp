@@ -41,7 +41,7 @@ std::string results_json(const Run& run) {
     json.field("schema", results_schema);
     for_each_field(run, FieldWriter(json));
   });
-  return json.text();
+  return std::move(json).text();
 }
 
 void write_results(const Run& run, const std::filesystem::path& path) {

@@ -148,7 +148,7 @@ std::string page_data(const Overview& overview) {
     json.key("cases").array(
         overview.cases, [&](const Measured& measured) { json.object([&] { write_case(json, measured); }); });
   });
-  return json.text();
+  return std::move(json).text();
 }
 
 }  // namespace podium
