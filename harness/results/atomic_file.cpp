@@ -52,7 +52,8 @@ std::error_code replace(const fs::path& path, std::string_view contents) {
 
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd";
+  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr" ||
+         path.parent_path() == "/dev/fd";
 }
 
 void write_atomically(const fs::path& path, std::string_view contents) {

@@ -46,7 +46,8 @@ TEST_F(ReportCommands, ChooseTheFormatByOptionOrExtension) {
   EXPECT_THAT(podium({"report", "old", "--format", "csv"}).out, StartsWith("problem,dtype,"));
   EXPECT_EQ(podium({"report", "old", "slow.json", "-o", "site/r.html"}).status, 0);
   EXPECT_THAT(contents_of(file("site/r.html")), StartsWith("<!doctype html>"));
-  EXPECT_EQ(podium({"report", "old", "--format", "md", "-o", "/dev/stdout"}).out, podium({"report", "old"}).out);
+  EXPECT_EQ(podium({"report", "old", "--format", "md", "-o", "/dev/stdout"}).out,
+            podium({"report", "old"}).out);
   EXPECT_EQ(podium({"report", "old", "-o", "r.md"}).status, 0);
   EXPECT_THAT(contents_of(file("r-ladder.svg")), StartsWith("<svg"));
 }
