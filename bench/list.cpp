@@ -21,6 +21,7 @@ void print_problem(const Problem& problem) {
              fmt::join(all_types, " "), problem.info.size_syntax);
   for (const Variant* variant : variants_of(problem.info.name)) {
     std::vector<std::string_view> types;
+    types.reserve(variant->planners.size());
     for (const auto& [dtype, planner] : variant->planners) types.push_back(name_of(dtype));
     fmt::print("  {:<15} {:<7} {:<7} {:<19} {}{}\n", variant->name, name_of(variant->kind),
                variant->on_gpu() ? fmt::format("sm_{}", variant->min_arch) : "",

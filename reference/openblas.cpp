@@ -2,8 +2,10 @@
 
 #include <complex>
 
+// NOLINTBEGIN(readability-identifier-naming): lapacke.h looks for these names.
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
+// NOLINTEND(readability-identifier-naming)
 #include <cblas.h>
 #include <fmt/format.h>
 #include <lapacke.h>
@@ -64,10 +66,10 @@ void lapack_getrs(bool transposed, const T* a, Index n, Index ld, const std::int
       reinterpret_cast<const Lapack<T>*>(a), narrow(ld), pivots, reinterpret_cast<Lapack<T>*>(b), narrow(n));
 }
 
-#define PODIUM_INSTANTIATE(T)                                 \
-  template void blas_gemm(const Gemm<T>&);                    \
-  template int lapack_getrf(T*, Index, Index, std::int32_t*); \
-  template void lapack_getrs(bool, const T*, Index, Index, const std::int32_t*, T*, Index);
+#define PODIUM_INSTANTIATE(T)                                                    \
+  template void blas_gemm(const Gemm<T>&);                                       \
+  template int lapack_getrf(std::add_pointer_t<T>, Index, Index, std::int32_t*); \
+  template void lapack_getrs(bool, const T*, Index, Index, const std::int32_t*, std::add_pointer_t<T>, Index);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 std::string openblas_description() {

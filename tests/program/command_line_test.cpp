@@ -148,7 +148,8 @@ TEST(Variants, TheBaselineCanBeChosen) {
 
 TEST(Results, NeverReplaceAnEarlierRunUnlessOutNamesIt) {
   Sandbox box;
-  for (const std::string seed : {"1", "2", "3"}) ASSERT_EQ(box.run(small_run + "--seed " + seed).status, 0);
+  for (const char* seed : {"--seed 1", "--seed 2", "--seed 3"})
+    ASSERT_EQ(box.run(small_run + seed).status, 0);
   std::set<std::uint64_t> seeds;
   fs::path folder;
   for (const auto& entry : fs::directory_iterator(box.path() / "podium-results")) {
