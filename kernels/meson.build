@@ -32,6 +32,7 @@ piece_files = [
   'gemm/wgmma/tiling.cpp',
   'solve/lu/elimination.cpp',
   'solve/lu/panel.cu',
+  'solve/lu/small.cu',
   'solve/lu/strips.cu',
   'solve/lu/substitution.cu',
 ]

@@ -9,7 +9,10 @@ using Graph = std::unique_ptr<CUgraph_st, Destroyer<cudaGraphDestroy>>;
 using ExecutableGraph = std::unique_ptr<CUgraphExec_st, Destroyer<cudaGraphExecDestroy>>;
 
 ExecutableGraph record(const std::function<void(Workspace, StreamHandle)>& run, Workspace workspace) {
-  const Stream stream = make_stream();
+  // Whatever the plan forks onto ordinary streams gives way to what it does on this one.
+  int highest_priority = 0;
+  check(cudaDeviceGetStreamPriorityRange(nullptr, &highest_priority));
+  const Stream stream = make_stream(highest_priority);
   cudaGraph_t captured = nullptr;
   check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeRelaxed));
   try {

@@ -1,23 +1,10 @@
-// Which tile of C a block works on.
+// Small pieces that the tiled GEMM kernels share.
 #pragma once
 
+#include "kernels/common/tile_order.hpp"
 #include "kernels/gemm/gemm.hpp"
 
 namespace podium {
-
-struct TilePosition {
-  int row;
-  int col;
-};
-
-/// Walks the tiles in bands of rows, down each column of a band in turn. Blocks that run at the same time
-/// then cover a compact patch of C, and find most of their inputs in L2.
-__device__ __forceinline__ TilePosition banded_tile(int index, int tile_rows, int tile_cols, int band = 8) {
-  const int top = index / tile_cols / band * band;
-  const int height = min(band, tile_rows - top);
-  const int within = index - top * tile_cols;
-  return {top + within % height, within / height};
-}
 
 __device__ __forceinline__ void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

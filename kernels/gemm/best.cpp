@@ -18,7 +18,7 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
     if (!hopper) return plan_register_tiled(gemm);
     // A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores.
     CostedPlan native = plan_fastest_dmma(gemm, options);
-    std::optional<CostedPlan> split = options.allow_emulation ? plan_split_f16(gemm) : std::nullopt;
+    std::optional<CostedPlan> split = options.allow_emulation ? plan_split_f16(gemm, options) : std::nullopt;
     if (split && split->clocks < native.clocks) return std::move(split->plan);
     return here.fast_f64 ? std::move(native.plan) : plan_register_tiled(gemm);
   }

@@ -26,7 +26,7 @@ __device__ void prefetch_c(const Gemm<T>& gemm, Index top, Index left, int m, in
 /// `width` elements travel in one copy. `wide` selects Hopper's instruction.
 template <class T, int index, int width, bool wide>
 __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T>()[index].blocks)
-    dmma_kernel(Gemm<T> gemm, PartialSums<T> partial, const int* only_if) {
+    dmma_kernel(Gemm<T> gemm, TileOrder order, Index part_depth, PartialSums<T> partial, const int* only_if) {
   if constexpr (compiled_arch >= (wide ? 90 : 80)) {
     constexpr DmmaTile tile = dmma_tiles<T>()[index];
     constexpr int a_elements = tile.stage_elements(tile.m, sizeof(T));
@@ -35,14 +35,10 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
     T* const stages = reinterpret_cast<T*>(shared);
 
     // Find this block's tile and its part of k.
-    const auto tile_rows = static_cast<int>(ceil_div(gemm.m(), tile.m));
-    const auto tile_cols = static_cast<int>(ceil_div(gemm.n(), tile.n));
-    const int part = static_cast<int>(blockIdx.x) / (tile_rows * tile_cols);
-    const TilePosition at = banded_tile(blockIdx.x - part * tile_rows * tile_cols, tile_rows, tile_cols);
+    const TilePosition at = order.at(static_cast<int>(blockIdx.x));
     const Index top = Index{at.row} * tile.m;
     const Index left = Index{at.col} * tile.n;
-    const Index part_depth = ceil_div(static_cast<int>(ceil_div(gemm.k(), tile.k)), partial.parts) * tile.k;
-    const Index first_p = part * part_depth;
+    const Index first_p = at.part * part_depth;
     int depth_left = static_cast<int>(min(part_depth, gemm.k() - first_p));
     TileCopier<T, tile.m, tile.k, tile.threads(), width> a(gemm.a, top, first_p);
     TileCopier<T, tile.n, tile.k, tile.threads(), width> b(gemm.b, left, first_p);
@@ -81,7 +77,7 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
     }
 
     const bool whole = partial.parts == 1;
-    sums.store(whole ? gemm.c : MatrixView<T>{&partial(part, 0, 0), gemm.m(), gemm.n(), partial.ld},
+    sums.store(whole ? gemm.c : MatrixView<T>{&partial(at.part, 0, 0), gemm.m(), gemm.n(), partial.ld},
                top + row, left + col, whole ? gemm.alpha : convert<T>(1.0), whole ? gemm.beta : T{});
     await_copies<0>();
   }
@@ -90,13 +86,16 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
 template <class T, int index>
 void launch_tile(const Gemm<T>& gemm, const PartialSums<T>& partial, Launch how, const int* only_if) {
   constexpr DmmaTile tile = dmma_tiles<T>()[index];
-  how.blocks = ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n) * partial.parts;
+  const TileOrder order(ceil_div(gemm.m(), tile.m), ceil_div(gemm.n(), tile.n), partial.parts);
+  const Index part_depth = round_up(ceil_div(gemm.k(), partial.parts), tile.k);
+  how.blocks = order.count;
   how.threads = tile.threads();
   how.shared_bytes = tile.shared_bytes(sizeof(T));
   const bool aligned = rows_are_aligned(gemm.a.data, gemm.a.ld) && rows_are_aligned(gemm.b.data, gemm.b.ld);
   auto* const on_hopper =
       aligned ? dmma_kernel<T, index, Vector<T>::size, true> : dmma_kernel<T, index, 1, true>;
-  launch(card().arch >= 90 ? on_hopper : dmma_kernel<T, index, 1, false>, how, gemm, partial, only_if);
+  launch(card().arch >= 90 ? on_hopper : dmma_kernel<T, index, 1, false>, how, gemm, order, part_depth,
+         partial, only_if);
 }
 
 const Register<Variant> registration({

@@ -11,6 +11,8 @@ struct GemmOptions {
   bool allow_emulation = true;
   /// The stream's previous operation is one of Podium's kernels, so this one may start its prologue early.
   bool follows_kernel = false;
+  /// Kernels whose blocks stay until all is done leave so many multiprocessors to other streams.
+  int spared_multiprocessors = 0;
 };
 
 /// A plan, and the clocks that the cost model expects of it.

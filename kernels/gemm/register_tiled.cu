@@ -45,7 +45,8 @@ struct Fragment {
 };
 
 template <class T, Size size, bool a_k_contiguous, bool b_k_contiguous>
-__global__ void __launch_bounds__(threads, tile_of(size).blocks) register_tiled_kernel(Gemm<T> gemm) {
+__global__ void __launch_bounds__(threads, tile_of(size).blocks)
+    register_tiled_kernel(Gemm<T> gemm, TileOrder order) {
   constexpr Tile tile = tile_of(size);
   constexpr int width = Vector<T>::size;
   constexpr int a_pitch = tile.m + width;  // The padding spreads transposing stores over the banks.
@@ -57,7 +58,7 @@ __global__ void __launch_bounds__(threads, tile_of(size).blocks) register_tiled_
   using AFragment = Fragment<T, tile.thread_m, 4 * width>;
   using BFragment = Fragment<T, tile.thread_n, 8 * width>;
 
-  const TilePosition at = banded_tile(blockIdx.x, ceil_div(gemm.m(), tile.m), ceil_div(gemm.n(), tile.n));
+  const TilePosition at = order.at(static_cast<int>(blockIdx.x));
   const Index top = Index{at.row} * tile.m;
   const Index left = Index{at.col} * tile.n;
   const int row = warp_index() / warp_cols * 4 * tile.thread_m + lane_index() / 8 * width;
@@ -118,18 +119,18 @@ __global__ void __launch_bounds__(threads, tile_of(size).blocks) register_tiled_
 }
 
 template <class T>
-Index tile_count(const Gemm<T>& gemm, Tile tile) {
-  return ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n);
+TileOrder order_of(const Gemm<T>& gemm, Tile tile) {
+  return {ceil_div(gemm.m(), tile.m), ceil_div(gemm.n(), tile.n)};
 }
 
 template <Size size, class T>
 Plan plan_with(const Gemm<T>& gemm) {
   const Tile tile = tile_of(size);
+  const TileOrder order = order_of(gemm, tile);
   return {.run =
               [=](Workspace /*workspace*/, StreamHandle stream) {
                 with_layouts(gemm, [&](auto a, auto b) {
-                  launch(register_tiled_kernel<T, size, a, b>, {tile_count(gemm, tile), threads, stream},
-                         gemm);
+                  launch(register_tiled_kernel<T, size, a, b>, {order.count, threads, stream}, gemm, order);
                 });
               },
           .route = {"register_tiled " + tiling_name(tile.m, tile.n), core_ceiling<T>}};
@@ -151,7 +152,8 @@ Plan plan_register_tiled(const Gemm<T>& gemm) {
     // Larger tiles run at a higher rate, but leave more of the card idle in the last wave.
     const auto time = [&](Size size, double rate) {
       const Tile tile = tile_of(size);
-      return static_cast<double>(ceil_div(tile_count(gemm, tile), card().multiprocessors) * tile.m * tile.n) /
+      return static_cast<double>(ceil_div(order_of(gemm, tile).count, card().multiprocessors) * tile.m *
+                                 tile.n) /
              rate;
     };
     const double small_time = time(small, 0.65);

@@ -34,7 +34,8 @@ double packing_clocks(const Gemm<T>& gemm, std::size_t packed_bytes) {
 }  // namespace
 
 template <class T>
-std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced) {
+std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions& options,
+                                         const std::optional<WgmmaTiling>& forced) {
   require_hopper();
   Workspace needed;
   needed.take<Guard>(1);
@@ -61,7 +62,7 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const std::optiona
     const PartialSums<T> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
     check(cudaMemsetAsync(guard, 0, sizeof(Guard), stream));
     pack_split(gemm, buffers, guard, stream);
-    multiply_split(gemm, buffers, tiling, partial, guard, stream);
+    multiply_split(gemm, buffers, tiling, partial, guard, options.spared_multiprocessors, stream);
     add_partial_sums(gemm, partial, stream, &guard->accepted);
     run_dmma(gemm, fallback, {}, stream, true, &guard->rejected);
   };
@@ -74,8 +75,10 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const std::optiona
   return CostedPlan{std::move(plan), packing + tiling.clocks};
 }
 
-template std::optional<CostedPlan> plan_split_f16(const Gemm<float>&, const std::optional<WgmmaTiling>&);
-template std::optional<CostedPlan> plan_split_f16(const Gemm<Complex32>&, const std::optional<WgmmaTiling>&);
+template std::optional<CostedPlan> plan_split_f16(const Gemm<float>&, const GemmOptions&,
+                                                  const std::optional<WgmmaTiling>&);
+template std::optional<CostedPlan> plan_split_f16(const Gemm<Complex32>&, const GemmOptions&,
+                                                  const std::optional<WgmmaTiling>&);
 
 namespace {
 

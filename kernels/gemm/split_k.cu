@@ -1,33 +1,46 @@
 #include "kernels/gemm/split_k.hpp"
 
+#include <bit>
+
 #include "harness/device/launch.cuh"
+#include "kernels/common/fast_divisor.hpp"
 
 namespace podium {
 namespace {
 
-constexpr int threads = 128;
+constexpr int threads = 256;
+constexpr int batch = 8;  // Loads in flight in a thread.
 
+/// threadIdx.x runs over elements, and threadIdx.y over batches of parts.
 template <class T>
-__global__ void add_partial_sums_kernel(Gemm<T> gemm, PartialSums<Sum<T>> sums, const int* only_if) {
-  constexpr int batch = 8;
-  const Index element = grid_thread();
-  const Index i = element / gemm.n();
-  const Index j = element - i * gemm.n();
+__global__ void __launch_bounds__(threads)
+    add_partial_sums_kernel(Gemm<T> gemm, PartialSums<Sum<T>> sums, FastDivisor width, const int* only_if) {
+  __shared__ Sum<T> totals[threads];
+  const auto element = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int i = width.divide(element);
+  const int j = element - i * width.value;
+  const int parts = i < gemm.m() ? sums.parts : 0;
   await_previous_kernel();
   admit_next_kernel();
-  if (i >= gemm.m() || (only_if != nullptr && *only_if == 0)) return;
+  if (only_if != nullptr && *only_if == 0) return;
 
-  // A batch of loads is in flight at once.
   Sum<T> total{};
-  for (int first = 0; first < sums.parts; first += batch) {
+#pragma unroll 1
+  for (auto first = static_cast<int>(threadIdx.y * batch); first < parts;
+       first += static_cast<int>(blockDim.y * batch)) {
     Sum<T> values[batch];
 #pragma unroll
-    for (int part = 0; part < batch; ++part)
-      values[part] = first + part < sums.parts ? sums(first + part, i, j) : Sum<T>{};
+    for (int b = 0; b < batch; ++b) values[b] = sums(min(first + b, parts - 1), i, j);
 #pragma unroll
-    for (const Sum<T>& value : values) total = total + value;
+    for (int b = 0; b < batch; ++b) total = total + (first + b < parts ? values[b] : Sum<T>{});
   }
-  gemm.store(i, j, total);
+  if (blockDim.y > 1) {
+    totals[threadIdx.y * blockDim.x + threadIdx.x] = total;
+    __syncthreads();
+    for (unsigned y = 1; y < blockDim.y && threadIdx.y == 0; ++y)
+      total = total + totals[y * blockDim.x + threadIdx.x];
+  }
+  if (threadIdx.y == 0 && parts > 0) gemm.store(i, j, total);
 }
 
 }  // namespace
@@ -36,9 +49,12 @@ template <class T>
 void add_partial_sums(const Gemm<T>& gemm, const PartialSums<Sum<T>>& sums, StreamHandle stream,
                       const int* only_if) {
   if (sums.parts == 1) return;
-  const Launch how{
-      .blocks = ceil_div(gemm.m() * gemm.n(), threads), .threads = threads, .stream = stream, .early = true};
-  launch(add_partial_sums_kernel<T>, how, gemm, sums, only_if);
+  const unsigned batches = std::min(std::bit_ceil(static_cast<unsigned>(ceil_div(sums.parts, batch))), 8U);
+  const Launch how{.blocks = ceil_div(gemm.m() * gemm.n(), threads / batches),
+                   .threads = {threads / batches, batches},
+                   .stream = stream,
+                   .early = true};
+  launch(add_partial_sums_kernel<T>, how, gemm, sums, FastDivisor(gemm.n()), only_if);
 }
 
 #define PODIUM_INSTANTIATE(T) \

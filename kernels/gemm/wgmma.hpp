@@ -19,6 +19,7 @@ std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTil
 /// f32 and cf32. Empty if k is too short for f32's accuracy, or if packing would need twice the operands'
 /// memory.
 template <class T>
-std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced = {});
+std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions& options = {},
+                                         const std::optional<WgmmaTiling>& forced = {});
 
 }  // namespace podium

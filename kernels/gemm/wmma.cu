@@ -33,7 +33,7 @@ struct SharedTile {
 };
 
 template <class T, bool a_k_contiguous, bool b_k_contiguous>
-__global__ void __launch_bounds__(threads) wmma_kernel(Gemm<T> gemm) {
+__global__ void __launch_bounds__(threads) wmma_kernel(Gemm<T> gemm, TileOrder order) {
   if constexpr (Wmma<T>::compiled) {
     using ATile = SharedTile<T, a_k_contiguous>;
     using BTile = SharedTile<T, b_k_contiguous>;
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(threads) wmma_kernel(Gemm<T> gemm) {
     __shared__ BTile b_tile;
     __shared__ __align__(32) float finished[threads / 32][16 * 16];
 
-    const TilePosition at = banded_tile(blockIdx.x, ceil_div(gemm.m(), tile), ceil_div(gemm.n(), tile));
+    const TilePosition at = order.at(static_cast<int>(blockIdx.x));
     const int row = warp_index() / 4 * 16 * warp_m;
     const int col = warp_index() % 4 * 16 * warp_n;
     TileFetcher<T, tile, depth, threads, a_k_contiguous> a_fetcher(gemm.a, Index{at.row} * tile);
@@ -109,11 +109,11 @@ template <class T>
 Plan plan_wmma(const Gemm<T>& gemm) {
   if (card().arch < Wmma<T>::min_arch)
     throw Unsupported("tensor cores take this type from compute capability 8.0 on");
-  const Index blocks = ceil_div(gemm.m(), tile) * ceil_div(gemm.n(), tile);
+  const TileOrder order(ceil_div(gemm.m(), tile), ceil_div(gemm.n(), tile));
   return {.run =
               [=](Workspace /*workspace*/, StreamHandle stream) {
                 with_layouts(gemm, [&](auto a, auto b) {
-                  launch(wmma_kernel<T, a, b>, {blocks, threads, stream}, gemm);
+                  launch(wmma_kernel<T, a, b>, {order.count, threads, stream}, gemm, order);
                 });
               },
           .route = {"wmma", tensor_ceiling<T>}};

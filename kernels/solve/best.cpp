@@ -1,10 +1,21 @@
 // The fastest own solver: blocked elimination, replayed as a CUDA graph so that the host launches once.
 #include "harness/core/registry.hpp"
 #include "harness/device/graph.hpp"
+#include "kernels/gemm/gemm.hpp"
 #include "kernels/solve/lu/elimination.hpp"
 
 namespace podium {
 namespace {
+
+template <class T>
+Plan plan(const Solve<T>& system) {
+  if (fits_one_block(system)) {
+    return {
+        .run = [system](Workspace /*workspace*/, StreamHandle stream) { solve_in_one_block(system, stream); },
+        .route = {"one block", core_ceiling<T>}};
+  }
+  return replayed(plan_elimination(system, {.look_ahead = true}));
+}
 
 const Register<Variant> registration({
     .problem = "solve",
@@ -12,9 +23,7 @@ const Register<Variant> registration({
     .summary = "the fastest own solver for the size and the card",
     .rung = 60,
     .planners = for_types(BlasTypes{},
-                          []<class T>(const Call& call) {
-                            return replayed(plan_elimination(solve_of<T>(call.operands)));
-                          }),
+                          []<class T>(const Call& call) { return plan(solve_of<T>(call.operands)); }),
 });
 
 }  // namespace

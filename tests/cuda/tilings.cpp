@@ -1,5 +1,6 @@
-// Registers every tiling of the tensor-core kernels as a variant, whether or not the cost models would choose it, so
-// that `podium-tilings check` takes each through every awkward case, and `podium-tilings run` can time them.
+// Registers every tiling of the tensor-core kernels as a variant, whether or not the cost models would choose
+// it, so that `podium-tilings check` takes each through every awkward case, and `podium-tilings run` can time
+// them.
 #include <algorithm>
 
 #include "harness/core/registry.hpp"
@@ -14,7 +15,11 @@ namespace {
 constexpr Index least_depth_to_split = 512;
 
 void add(const std::string& name, int min_arch, std::map<DType, Planner> planners) {
-  Register<Variant>({.problem = "gemm", .name = name, .summary = "a fixed tiling", .rung = 100, .min_arch = min_arch,
+  Register<Variant>({.problem = "gemm",
+                     .name = name,
+                     .summary = "a fixed tiling",
+                     .rung = 100,
+                     .min_arch = min_arch,
                      .planners = std::move(planners)});
 }
 
@@ -27,11 +32,12 @@ Made required(std::optional<Made> made) {
 void add_wgmma_tile(int tile, int cluster) {
   const std::string suffix = "_tile" + std::to_string(tile) + (cluster > 1 ? "_pairs" : "");
   const auto tiling = [=](Index k) { return WgmmaTiling{tile, cluster, k >= least_depth_to_split ? 3 : 1}; };
-  add("wgmma" + suffix, 90,
-      gemm_planners(NarrowTypes{}, [=](const auto& gemm) { return required(plan_wgmma(gemm, tiling(gemm.k()))); }));
+  add("wgmma" + suffix, 90, gemm_planners(NarrowTypes{}, [=](const auto& gemm) {
+        return required(plan_wgmma(gemm, tiling(gemm.k())));
+      }));
   if (tile >= split_f16_tiles) return;
   add("split_f16" + suffix, 90, gemm_planners(Types<float, Complex32>{}, [=](const auto& gemm) {
-        return required(plan_split_f16(gemm, tiling(gemm.k()))).plan;
+        return required(plan_split_f16(gemm, {}, tiling(gemm.k()))).plan;
       }));
 }
 

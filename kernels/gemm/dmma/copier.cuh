@@ -1,19 +1,20 @@
 // Copies a factor's tiles from global to shared memory without passing through registers.
 #pragma once
 
+#include "kernels/common/shared_address.cuh"
 #include "kernels/common/tiles.cuh"
 
 namespace podium {
 
 /// Copies `valid_bytes`, and fills the rest of `bytes` with zeros.
 template <int bytes>
-__device__ __forceinline__ void copy_async(unsigned shared_address, const void* from, int valid_bytes) {
+__device__ __forceinline__ void copy_async(unsigned to, const void* from, int valid_bytes) {
   if constexpr (bytes == 16) {
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address), "l"(from),
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
                  "r"(valid_bytes));
   } else {
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(shared_address), "l"(from),
-                 "n"(bytes), "r"(valid_bytes));
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(to), "l"(from), "n"(bytes),
+                 "r"(valid_bytes));
   }
 }
 
@@ -52,7 +53,7 @@ class TileCopier {
     const int rows = (k_contiguous_ ? lines_left_ : depth_left) - row_;
     const int cols = (k_contiguous_ ? depth_left : lines_left_) - col_;
     const int valid_bytes = max(0, min(cols, width)) * static_cast<int>(sizeof(T));
-    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(tile + row_ * pitch() + col_));
+    const auto to = shared_address(tile + row_ * pitch() + col_);
     const T* from = next_;
 #pragma unroll
     for (int pass = 0; pass < passes; ++pass, from += pass_stride_) {

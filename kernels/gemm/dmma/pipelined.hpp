@@ -11,7 +11,6 @@ inline bool suits_pipelined_dmma(const Gemm<double>& gemm) {
 }
 
 /// f64 on Hopper, fed by its tensor copy engine.
-Plan plan_pipelined_dmma(const Gemm<double>& gemm, const GemmOptions& options, int cluster = 1,
-                         int skew_ns = 0);
+Plan plan_pipelined_dmma(const Gemm<double>& gemm, const GemmOptions& options);
 
 }  // namespace podium

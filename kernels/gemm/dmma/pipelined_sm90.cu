@@ -14,7 +14,9 @@ namespace {
 constexpr int tile = pipelined_dmma_tile;
 constexpr int a_groups = 2;  // Of 16 lines, for one warp.
 constexpr int b_groups = 4;
-using Ring = Pipeline<tile, tile, 2, 0>;
+
+template <bool a_k_contiguous, bool b_k_contiguous>
+using Ring = Pipeline<TileOf<double, tile, a_k_contiguous>, TileOf<double, tile, b_k_contiguous>, 2, 0>;
 
 /// A lane's values of 16 lines for eight steps along k: `at[h][e]` is line `line(lane/4, h)` at k =
 /// 2·(lane%4) + e.
@@ -81,18 +83,17 @@ __device__ __forceinline__ void store(const Sums& sums, const Gemm<double>& gemm
 }
 
 template <bool a_k_contiguous, bool b_k_contiguous>
-__global__ void __launch_bounds__(Ring::threads, 1)
-    pipelined_kernel(const __grid_constant__ Feed feed, Gemm<double> gemm, int skew_ns) {
+__global__ void __launch_bounds__(3 * warpgroup_threads, 1)
+    pipelined_kernel(const __grid_constant__ Feed feed, Gemm<double> gemm) {
   using A = Group<a_k_contiguous>;
   using B = Group<b_k_contiguous>;
   constexpr int group_bytes = 16 * row_bytes;
   extern __shared__ __align__(1024) unsigned char shared[];
-  Ring ring(feed, shared);
+  Ring<a_k_contiguous, b_k_contiguous> ring(feed, shared);
   await_previous_kernel();
   admit_next_kernel();
   const int row = warp_index() / 2 * a_groups * 16;
   const int col = warp_index() % 2 * b_groups * 16;
-  if (warp_index() / 4 == 1 && skew_ns > 0) __nanosleep(skew_ns);
 
   ring.run([&](const WorkItem& item) {
     const int top = item.x_line + row;
@@ -115,7 +116,7 @@ __global__ void __launch_bounds__(Ring::threads, 1)
 #pragma unroll
         for (int j = 0; j < b_groups; ++j) {
           B b;
-          b.load(tiles + Ring::x_bytes + col * row_bytes + j * group_bytes, half);
+          b.load(tiles + (tile + col) * row_bytes + j * group_bytes, half);
           const double first[4] = {b.at[0][0], b.at[1][0], b.at[0][1], b.at[1][1]};
 #pragma unroll
           for (int i = 0; i < 2 * a_groups; ++i) mma_f64<true>(sums[i][j], first, a[i / 2].at[i % 2]);
@@ -135,13 +136,13 @@ __global__ void __launch_bounds__(Ring::threads, 1)
 
 }  // namespace
 
-Plan plan_pipelined_dmma(const Gemm<double>& gemm, const GemmOptions& options, int cluster, int skew_ns) {
+Plan plan_pipelined_dmma(const Gemm<double>& gemm, const GemmOptions& options) {
   return {.run =
               [=](Workspace /*workspace*/, StreamHandle stream) {
-                const Feed feed = make_feed(gemm.a, gemm.b, {tile, tile, cluster});
+                const Feed feed = make_feed(gemm.a, gemm.b, {tile, tile}, options.spared_multiprocessors);
                 with_layouts(gemm, [&](auto a, auto b) {
-                  launch(pipelined_kernel<a, b>, pipeline_launch<Ring>(feed, stream, options.follows_kernel),
-                         feed, gemm, skew_ns);
+                  launch(pipelined_kernel<a, b>,
+                         pipeline_launch<Ring<a, b>>(feed, stream, options.follows_kernel), feed, gemm);
                 });
               },
           .route = {"dmma " + tiling_name(tile, tile) + " by TMA", "f64_tensor"}};

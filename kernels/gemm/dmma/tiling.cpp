@@ -10,9 +10,11 @@ namespace {
 
 // A rough model of a data-centre card, in clocks of a multiprocessor.
 constexpr double multiply_adds_per_clock = 128;
-constexpr double load_latency = 1400;
+constexpr double loaded_bytes_per_clock = 120;
+constexpr double stored_bytes_per_clock = 32;
+constexpr double step_pause = 600;
 constexpr double block_overhead = 1500;
-constexpr double second_kernel = 4000;
+constexpr double second_kernel = 2500;
 constexpr double card_bytes_per_clock = 1500;
 
 template <class T>
@@ -23,13 +25,13 @@ double expected_clocks(const Gemm<T>& gemm, const Card& card, const DmmaTile& ti
   const Index resident = std::min<Index>(tile.blocks, card.shared_bytes / tile.shared_bytes(sizeof(T)));
   const auto waves = static_cast<double>(ceil_div(queue, resident));
 
-  // A multiprocessor is held up either by its tensor cores or by the loads that its blocks have in flight.
-  const double step =
-      (is_complex<T> ? 4 : 1) * tile.m * tile.n * tile.k / (multiply_adds_per_clock * tile.percent / 100);
-  const double busy = static_cast<double>(queue) * steps * step;
-  const double waiting = waves * steps * load_latency / (tile.stages - 1);
+  // The blocks on a multiprocessor take turns at its units, but they pause at their barriers together.
+  const double step = (is_complex<T> ? 4 : 1) * tile.m * tile.n * tile.k / multiply_adds_per_clock +
+                      static_cast<double>((tile.m + tile.n) * tile.k * sizeof(T)) / loaded_bytes_per_clock;
+  const double storing = static_cast<double>(tile.m * tile.n * sizeof(T)) / stored_bytes_per_clock;
   const double partial_bytes = static_cast<double>(parts * gemm.m() * gemm.n()) * sizeof(T);
-  return std::max(busy, waiting) + waves * block_overhead +
+  return static_cast<double>(queue) * (steps * step + storing) +
+         waves * (steps * step_pause + block_overhead) +
          (parts > 1 ? second_kernel + 2 * partial_bytes / card_bytes_per_clock : 0);
 }
 
@@ -75,7 +77,7 @@ CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options) {
     const double clocks =
         static_cast<double>(waves) *
         (static_cast<double>(tile * tile * round_up(gemm.k(), 16)) / multiply_adds_per_clock +
-         2 * block_overhead);
+         6 * block_overhead);
     if (here.arch == 90 && suits_pipelined_dmma(gemm) && clocks < tiling.clocks)
       return {plan_pipelined_dmma(gemm, options), clocks};
   }

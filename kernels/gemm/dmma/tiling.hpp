@@ -13,8 +13,7 @@ struct DmmaTile {
   int m, n, k;
   int warp_m, warp_n;
   int stages;
-  int blocks;   ///< Resident on a multiprocessor, as far as registers go.
-  int percent;  ///< Of the tensor cores' rate that its main loop reaches.
+  int blocks;  ///< Resident on a multiprocessor, as far as registers go.
 
   [[nodiscard]] constexpr int threads() const { return m / warp_m * (n / warp_n) * 32; }
 
@@ -33,19 +32,16 @@ struct DmmaTile {
 template <class T>
 constexpr auto dmma_tiles() {
   if constexpr (is_complex<T>) {
-    return std::array<DmmaTile, 4>{{{64, 64, 8, 32, 32, 4, 2, 90},
-                                    {32, 32, 16, 16, 16, 4, 4, 75},
-                                    {64, 8, 16, 16, 8, 4, 4, 50},
-                                    {16, 64, 16, 16, 16, 3, 4, 70}}};
+    return std::array<DmmaTile, 4>{{{64, 64, 8, 32, 32, 4, 2},
+                                    {32, 32, 16, 16, 16, 4, 3},
+                                    {64, 8, 16, 16, 8, 4, 4},
+                                    {16, 64, 16, 16, 16, 3, 3}}};
   } else {
-    return std::array<DmmaTile, 8>{{{128, 128, 16, 64, 32, 4, 1, 90},
-                                    {64, 64, 16, 32, 32, 3, 3, 82},
-                                    {32, 32, 32, 16, 16, 4, 4, 55},
-                                    {64, 16, 32, 16, 16, 4, 4, 50},
-                                    {16, 64, 32, 16, 16, 4, 4, 50},
-                                    {128, 64, 16, 64, 32, 3, 2, 88},
-                                    {128, 128, 32, 64, 32, 3, 1, 89},
-                                    {128, 128, 16, 32, 32, 4, 1, 85}}};
+    return std::array<DmmaTile, 5>{{{128, 64, 16, 64, 32, 3, 2},
+                                    {64, 64, 16, 32, 32, 3, 3},
+                                    {32, 32, 32, 16, 16, 4, 4},
+                                    {64, 16, 32, 16, 16, 4, 4},
+                                    {16, 64, 32, 16, 16, 4, 4}}};
   }
 }
 

@@ -65,6 +65,23 @@ class WarpTile {
 
   /// Sets the warp's part of `out`, which starts at (top, left), to alpha·sum + beta·out.
   __device__ __forceinline__ void store(MatrixView<T> out, Index top, Index left, T alpha, T beta) const {
+    const bool aligned =
+        (reinterpret_cast<std::uintptr_t>(out.data) / sizeof(T) | out.ld | out.cols) % 2 == 0;
+    if (sizeof(T) < 16 && aligned) {
+      store_runs<sizeof(T) < 16 ? 2 : 1>(out, top, left, alpha, beta);
+    } else {
+      store_runs<1>(out, top, left, alpha, beta);
+    }
+  }
+
+ private:
+  /// A lane's sums lie in pairs of neighbours, which `length` = 2 moves with one access.
+  template <int length>
+  __device__ __forceinline__ void store_runs(MatrixView<T> out, Index top, Index left, T alpha,
+                                             T beta) const {
+    struct alignas(length * sizeof(T)) Run {
+      T element[length];
+    };
     const Index first_row = top + lane_index() / 4;
     const Index first_col = left + lane_index() % 4 * 2;
     const auto rows = static_cast<int>(min(out.rows - first_row, Index{m}));
@@ -73,24 +90,26 @@ class WarpTile {
     T* const corner = &out(first_row, first_col);
 #pragma unroll
     for (int i = 0; i < block_rows; ++i) {
-      // All the loads of a block row come before its stores, so that they are in flight together.
-      T old[block_cols][4];
-      const auto inside = [&](int j, int e) { return i * 16 + e / 2 * 8 < rows && j * 8 + e % 2 < cols; };
-      const auto place = [&](int j, int e) { return corner + (i * 16 + e / 2 * 8) * out.ld + j * 8 + e % 2; };
+      // Value f is register f%4 of block f/4. All loads come before the stores, so that they are in flight
+      // together.
+      const auto inside = [&](int f) { return i * 16 + f / 2 % 2 * 8 < rows && f / 4 * 8 + f % 2 < cols; };
+      const auto place = [&](int f) {
+        return reinterpret_cast<Run*>(corner + (i * 16 + f / 2 % 2 * 8) * out.ld + f / 4 * 8 + f % 2);
+      };
+      Run runs[4 * block_cols / length];
 #pragma unroll
-      for (int f = 0; f < 4 * block_cols; ++f)
-        old[f / 4][f % 4] = reads && inside(f / 4, f % 4) ? *place(f / 4, f % 4) : T{};
+      for (int f = 0; f < 4 * block_cols; f += length)
+        runs[f / length] = reads && inside(f) ? *place(f) : Run{};
 #pragma unroll
       for (int f = 0; f < 4 * block_cols; ++f) {
-        const int j = f / 4;
-        const int e = f % 4;
-        const T sum = convert<T>(Complex64{re_[i][j][e], im_[i][j][e]});
-        if (inside(j, e)) *place(j, e) = multiply_add(beta, old[j][e], alpha * sum);
+        T& value = runs[f / length].element[f % length];
+        value = multiply_add(beta, value,
+                             alpha * convert<T>(Complex64{re_[i][f / 4][f % 4], im_[i][f / 4][f % 4]}));
+        if (f % length == length - 1 && inside(f)) *place(f + 1 - length) = runs[f / length];
       }
     }
   }
 
- private:
   double re_[block_rows][block_cols][4] = {};
   double im_[block_rows][block_cols][4] = {};
 };

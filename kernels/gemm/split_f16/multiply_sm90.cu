@@ -1,6 +1,6 @@
 // The consumers of the pipeline for split numbers. The tensor core truncates as it adds, so its errors would
-// pile up along k. It is therefore given only 32 steps at a time, and CUDA cores add those sums with proper
-// rounding. While one warpgroup adds, the other multiplies.
+// pile up along k. It is therefore given only a short stretch at a time, and CUDA cores add those sums with
+// proper rounding. While one warpgroup adds, the other multiplies.
 #include "kernels/gemm/split_f16/pieces.hpp"
 #include "kernels/gemm/wgmma/instruction.cuh"
 #include "kernels/gemm/wgmma/store.cuh"
@@ -9,44 +9,82 @@ namespace podium {
 namespace {
 
 template <int tile>
-using Ring = Pipeline<wgmma_tiles[tile].x_lines, wgmma_tiles[tile].y_lines, 2, 0>;
+using Ring = Pipeline<TileOf<Half, wgmma_tiles[tile].x_lines, true>,
+                      TileOf<Half, wgmma_tiles[tile].y_lines, true>, 2, 0>;
 
 /// Slices of a packed row: the high halves are in the first two, and the low ones in the last two.
 constexpr int high = 0;
 constexpr int low = 2;
 
+/// Enqueues one stage's products for the lines of Y from `y_line` on.
+template <int count>
+__device__ __forceinline__ void multiply_stage(float (&fresh)[count], const unsigned char* x_tile,
+                                               const unsigned char* y_tile, int y_line, bool adds) {
+  const TileDescriptor<true> x(x_tile);
+  const TileDescriptor<true> y(y_tile);
+  const auto product = [&](int x_slice, int y_slice, bool keeps = true) {
+    wgmma<Half, true, true>(fresh, x.at(x_slice), y.at(y_slice, y_line), keeps);
+  };
+  // The small terms come first, while the sum is small too. Low times low is below f32's precision.
+  wgmma_fence();
+  product(low, high, adds);
+  product(low + 1, high + 1);
+  product(high, low);
+  product(high + 1, low + 1);
+  product(high, high);
+  product(high + 1, high + 1);
+  wgmma_commit();
+}
+
+template <int count, int piece>
+__device__ __forceinline__ void promote(float (&sums)[count], int first, float (&fresh)[piece]) {
+  pin_registers(fresh);
+#pragma unroll
+  for (int i = 0; i < piece; ++i) sums[first + i] += fresh[i];
+  pin_registers(sums);
+}
+
+/// `stretch` stages are summed by the tensor core.
 template <class Stages, int count>
-__device__ __forceinline__ void multiply(float (&sums)[count], Stages& ring, int steps) {
-  constexpr int piece = count < 64 ? count : 64;  // There are no registers for a second set of 128 sums.
-  const int x_offset = from_lane(warp_index() / 4, 0) * 64 * row_bytes;
+__device__ __forceinline__ void multiply(float (&sums)[count], Stages& ring, int steps, int stretch) {
+  const int x_offset = ring.warp() / 4 * 64 * row_bytes;
 #pragma unroll 1
-  for (int step = 0; step < steps; ++step) {
+  for (; steps > 0; steps -= stretch) {
+    float fresh[count];
+#pragma unroll 1
+    for (int step = 0; step < min(stretch, steps); ++step) {
+      const unsigned char* const tiles = ring.acquire();
+      multiply_stage(fresh, tiles + x_offset, tiles + Stages::x_bytes, 0, step > 0);
+      wgmma_wait<1>();
+      if (step > 0) ring.release();
+    }
+    wgmma_wait<0>();
+    ring.release();
+    promote(sums, 0, fresh);
+  }
+}
+
+/// There are no registers for a second set of 128 sums, so the widest tile takes each stage in halves.
+template <class Stages>
+__device__ __forceinline__ void multiply_in_halves(float (&sums)[128], Stages& ring, int steps) {
+  const int x_offset = ring.warp() / 4 * 64 * row_bytes;
+#pragma unroll 1
+  for (; steps > 0; --steps) {
     const unsigned char* const tiles = ring.acquire();
-    const TileDescriptor<true> x(tiles + x_offset);
-    const TileDescriptor<true> y(tiles + Stages::x_bytes);
 #pragma unroll
-    for (int first = 0; first < count; first += piece) {
-      float fresh[piece];
-      const auto product = [&](int x_slice, int y_slice, bool adds) {
-        wgmma<Half, true, true>(fresh, x.at(x_slice), y.at(y_slice, 2 * first), adds);
-      };
-      // The small terms come first, while the sum is small too. Low times low is below f32's precision.
-      wgmma_fence();
-      product(low, high, false);
-      product(low + 1, high + 1, true);
-      product(high, low, true);
-      product(high + 1, low + 1, true);
-      product(high, high, true);
-      product(high + 1, high + 1, true);
-      wgmma_commit();
+    for (int half = 0; half < 2; ++half) {
+      float fresh[64];
+      multiply_stage(fresh, tiles + x_offset, tiles + Stages::x_bytes, 128 * half, false);
       wgmma_wait<0>();
-      pin_registers(fresh);
-      if (first + piece == count) ring.release();
-#pragma unroll
-      for (int i = 0; i < piece; ++i) sums[first + i] += fresh[i];
-      pin_registers(sums);
+      if (half == 1) ring.release();
+      promote(sums, 64 * half, fresh);
     }
   }
+}
+
+/// Truncating over P terms at a time costs about 0.2·P/√k of f32's own error. This keeps P at 1.5·√k, or 32.
+int stretch_for(Index depth) {
+  return std::clamp(static_cast<int>(1.5 * std::sqrt(static_cast<double>(depth))) / numbers_per_row, 1, 4);
 }
 
 template <class T>
@@ -56,6 +94,7 @@ struct Results {
   SplitFactor a;
   SplitFactor b;
   Index depth;
+  int stretch;
 };
 
 template <class T, int tile>
@@ -81,7 +120,11 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
       }
     }
     float sums[count] = {};
-    multiply(sums, ring, item.steps);
+    if constexpr (count == 128) {
+      multiply_in_halves(sums, ring, item.steps);
+    } else {
+      multiply(sums, ring, item.steps, results.stretch);
+    }
 
     // Undo the scaling. Lines beyond the matrix take the last one's scale, and are not stored.
     const auto scale_of = [](const SplitFactor& factor, int line) {
@@ -103,7 +146,8 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
 
 template <class T>
 void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const WgmmaTiling& tiling,
-                    const PartialSums<T>& partial, Guard* guard, StreamHandle stream) {
+                    const PartialSums<T>& partial, Guard* guard, int spared_multiprocessors,
+                    StreamHandle stream) {
   constexpr int parts = SplitBuffers<T>::parts;
   const bool whole = partial.parts == 1;
   const MatrixView<T> out = whole ? gemm.c : MatrixView<T>{partial.data, gemm.m(), partial.ld, partial.ld};
@@ -113,8 +157,9 @@ void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const W
                            parts * partial.part_stride,
                            buffers.a,
                            buffers.b,
-                           buffers.depth};
-  const Feed feed = make_feed(buffers.a.factor(), buffers.b.factor(), tiling.shape());
+                           buffers.depth,
+                           stretch_for(buffers.depth)};
+  const Feed feed = make_feed(buffers.a.factor(), buffers.b.factor(), tiling.shape(), spared_multiprocessors);
   with_index<split_f16_tiles>(tiling.tile, [&](auto tile) {
     launch(split_kernel<T, tile>, pipeline_launch<Ring<tile>>(feed, stream, true), feed, results, guard);
   });
@@ -122,7 +167,7 @@ void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const W
 
 #define PODIUM_INSTANTIATE(T)                                                              \
   template void multiply_split(const Gemm<T>&, const SplitBuffers<T>&, const WgmmaTiling&, \
-                               const PartialSums<T>&, Guard*, StreamHandle);
+                               const PartialSums<T>&, Guard*, int, StreamHandle);
 PODIUM_INSTANTIATE(float)
 PODIUM_INSTANTIATE(Complex32)
 

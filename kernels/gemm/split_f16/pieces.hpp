@@ -64,6 +64,7 @@ void pack_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, Guard* guar
 /// Multiplies the packed factors, if the guard accepts them. It must follow `pack_split`.
 template <class T>
 void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const WgmmaTiling& tiling,
-                    const PartialSums<T>& partial, Guard* guard, StreamHandle stream);
+                    const PartialSums<T>& partial, Guard* guard, int spared_multiprocessors,
+                    StreamHandle stream);
 
 }  // namespace podium

@@ -36,8 +36,8 @@ CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, 
   return map;
 }
 
-int persistent_blocks(Index cluster_tiles, int cluster) {
-  const Index waves = ceil_div(cluster_tiles, std::max(card().multiprocessors / cluster, 1));
+int persistent_blocks(Index cluster_tiles, int cluster, int spared) {
+  const Index waves = ceil_div(cluster_tiles, std::max((card().multiprocessors - spared) / cluster, 1));
   return static_cast<int>(ceil_div(cluster_tiles, waves)) * cluster;
 }
 

@@ -7,18 +7,12 @@
 
 #include <cuda.h>
 
+#include "kernels/common/tile_order.hpp"
 #include "kernels/gemm/gemm.hpp"
 
 namespace podium {
 
 inline constexpr int row_bytes = 128;
-
-struct TmaFactor {
-  CUtensorMap map;
-  int boxes;  ///< In one tile.
-  int box_lines;
-  bool k_contiguous;
-};
 
 struct FeedShape {
   int x_lines = 0;  ///< Of a tile.
@@ -28,14 +22,12 @@ struct FeedShape {
 };
 
 struct Feed {
-  TmaFactor x;
-  TmaFactor y;
+  CUtensorMap x;
+  CUtensorMap y;
+  TileOrder order;  ///< Its rows count clusters.
   int cluster;
-  int tile_rows;  ///< Counted in clusters.
-  int tile_cols;
-  int parts;
   int steps;  ///< Stages that cover k.
-  int step_depth;
+  int part_steps;
   int blocks;  ///< To launch. Each takes tiles in turn until none is left.
 };
 
@@ -44,31 +36,31 @@ struct Feed {
 CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, int element_bytes,
                             int box_rows);
 
+/// A box holds `lines` lines if they are k-contiguous, and else is square.
 template <class T>
-TmaFactor make_tma_factor(const Factor<T>& factor, int tile_lines, int sharers) {
+CUtensorMap make_tensor_map(const Factor<T>& factor, int lines) {
   const MatrixView<const T> stored = factor.stored();
-  const int box_lines = factor.k_contiguous ? tile_lines / sharers : row_bytes / static_cast<int>(sizeof(T));
-  return {make_tensor_map(stored.data, stored.rows, stored.cols, stored.ld, sizeof(T), box_lines),
-          tile_lines / box_lines, box_lines, factor.k_contiguous};
+  return make_tensor_map(stored.data, stored.rows, stored.cols, stored.ld, sizeof(T),
+                         factor.k_contiguous ? lines : row_bytes / static_cast<int>(sizeof(T)));
 }
 
-/// The fewest blocks that finish so many tiles in the fewest waves.
-int persistent_blocks(Index cluster_tiles, int cluster);
+/// The fewest blocks that finish so many tiles in the fewest waves, leaving `spared` multiprocessors alone.
+int persistent_blocks(Index cluster_tiles, int cluster, int spared);
 
 template <class T>
-Feed make_feed(const Factor<T>& x, const Factor<T>& y, const FeedShape& shape) {
-  constexpr int step_depth = row_bytes / sizeof(T);
-  const Index tile_rows = ceil_div(x.lines, shape.x_lines * shape.cluster);
-  const Index tile_cols = ceil_div(y.lines, shape.y_lines);
-  return {.x = make_tma_factor(x, shape.x_lines, 1),
-          .y = make_tma_factor(y, shape.y_lines, shape.cluster),
-          .cluster = shape.cluster,
-          .tile_rows = static_cast<int>(tile_rows),
-          .tile_cols = static_cast<int>(tile_cols),
-          .parts = shape.parts,
-          .steps = static_cast<int>(ceil_div(x.depth, step_depth)),
-          .step_depth = step_depth,
-          .blocks = persistent_blocks(tile_rows * tile_cols * shape.parts, shape.cluster)};
+Feed make_feed(const Factor<T>& x, const Factor<T>& y, const FeedShape& shape,
+               int spared_multiprocessors = 0) {
+  constexpr int band_of_tiles = 16;
+  const TileOrder order(ceil_div(x.lines, shape.x_lines * shape.cluster), ceil_div(y.lines, shape.y_lines),
+                        shape.parts, band_of_tiles / shape.cluster);
+  const auto steps = static_cast<int>(ceil_div(x.depth, row_bytes / sizeof(T)));
+  return {make_tensor_map(x, shape.x_lines),
+          make_tensor_map(y, shape.y_lines / shape.cluster),
+          order,
+          shape.cluster,
+          steps,
+          ceil_div(steps, shape.parts),
+          persistent_blocks(order.count, shape.cluster, spared_multiprocessors)};
 }
 
 }  // namespace podium

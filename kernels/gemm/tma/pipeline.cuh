@@ -1,4 +1,5 @@
-// A ring of shared-memory stages between one thread that issues tensor copies and the warps that compute.
+// A ring of shared-memory stages between two warps that issue tensor copies, one for X and one for Y, and the
+// warps that compute.
 //
 // Each stage has a `full` barrier, which counts the bytes that arrive, and an `empty` barrier, which counts
 // the warps of the whole cluster that have finished with it. The ring runs on from one tile to the next, so
@@ -8,22 +9,16 @@
 #include <cuda/ptx>
 
 #include "harness/device/launch.cuh"
+#include "kernels/common/shared_address.cuh"
 #include "kernels/common/shuffle.cuh"
 #include "kernels/common/tiles.cuh"
+#include "kernels/common/tma_instructions.cuh"
 #include "kernels/gemm/tma/feed.hpp"
 
 namespace podium {
 
 inline constexpr int warpgroup_threads = 128;
 inline constexpr int hopper_shared_bytes = 227 * 1024;
-
-__device__ __forceinline__ unsigned shared_address(const void* pointer) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
-}
-
-__device__ __forceinline__ void prefetch_tensor_map(const CUtensorMap& map) {
-  asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
-}
 
 /// One block's piece of work.
 struct WorkItem {
@@ -34,32 +29,50 @@ struct WorkItem {
   int steps;
 };
 
+/// A tile of so many lines of T, and how they lie in memory.
+template <class T, int tile_lines, bool is_k_contiguous>
+struct TileOf {
+  static constexpr int lines = tile_lines;
+  static constexpr int bytes = lines * row_bytes;
+  static constexpr int depth = row_bytes / sizeof(T);
+  static constexpr bool k_contiguous = is_k_contiguous;
+};
+
 /// `consumers` warpgroups compute, and one more produces. `extra_bytes` of shared memory are left for the
 /// epilogue.
-template <int x_lines, int y_lines, int consumers, int extra_bytes>
+template <class X, class Y, int consumers, int extra_bytes>
 class Pipeline {
  public:
   static constexpr int threads = (consumers + 1) * warpgroup_threads;
-  static constexpr int x_bytes = x_lines * row_bytes;
-  static constexpr int stage_bytes = (x_lines + y_lines) * row_bytes;
-  static constexpr int stages = (hopper_shared_bytes - extra_bytes - 256) / stage_bytes;
-  static constexpr int shared_bytes = stages * stage_bytes + extra_bytes + 2 * stages * sizeof(std::uint64_t);
-  static_assert(x_bytes % 1024 == 0 && stage_bytes % 1024 == 0, "the swizzle repeats every 1024 bytes");
+  static constexpr int x_bytes = X::bytes;
+  static constexpr int stage_bytes = X::bytes + Y::bytes;
+  static constexpr int stages = std::min((hopper_shared_bytes - extra_bytes - 256) / stage_bytes, 8);
+  static constexpr int full_barriers = stages * stage_bytes + extra_bytes;
+  static constexpr int empty_barriers = full_barriers + 8 * stages;
+  static constexpr int shared_bytes = empty_barriers + 8 * stages;
+  static_assert(X::bytes % 1024 == 0 && Y::bytes % 1024 == 0, "the swizzle repeats every 1024 bytes");
   static_assert(stages >= 3 && shared_bytes <= hopper_shared_bytes);
 
   /// Every thread of the block constructs it. `shared` must be aligned to 1024 bytes.
   __device__ __forceinline__ Pipeline(const Feed& feed, unsigned char* shared)
       : feed_(feed),
-        shared_(shared),
-        barriers_(reinterpret_cast<std::uint64_t*>(shared + stages * stage_bytes + extra_bytes)) {
-    if (threadIdx.x == consumers * warpgroup_threads) {
-      prefetch_tensor_map(feed.x.map);
-      prefetch_tensor_map(feed.y.map);
-    }
-    if (threadIdx.x < 2 * stages) {
-      cuda::ptx::mbarrier_init(barriers_ + threadIdx.x,
-                               threadIdx.x < stages ? 1 : 4 * consumers * feed.cluster);
-      cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+        base_(from_lane(shared_address(shared), 0)),
+        warp_(from_lane(warp_index(), 0)),
+        rank_(from_lane(static_cast<int>(blockIdx.x) & (feed.cluster - 1), 0)),
+        signalled_(
+            anchored(lane_index() < feed.cluster ? in_block(base_ + empty_barriers, lane_index()) : 0)) {
+    if (warp_ >= 4 * consumers && elect_one()) {
+      const int role = warp_ - 4 * consumers;
+      if (role < 2) {
+        prefetch_tensor_map(role == 0 ? feed.x : feed.y);
+      } else {
+#pragma unroll
+        for (int stage = 0; stage < stages; ++stage) {
+          barrier_init(base_ + (role == 2 ? full_barriers : empty_barriers) + 8 * stage,
+                       role == 2 ? 2 : 4 * consumers * feed.cluster);
+        }
+        cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+      }
     }
     __syncthreads();
     if (feed.cluster > 1) {
@@ -71,9 +84,10 @@ class Pipeline {
   /// Splits the block into its roles. Consumers call `consume(item)` for each of the block's work items.
   template <class Consume>
   __device__ __forceinline__ void run(const Consume& consume) {
-    if (from_lane(warp_index(), 0) >= 4 * consumers) {
+    if (warp_ >= 4 * consumers) {
       if constexpr (consumers > 1) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-      if (threadIdx.x == consumers * warpgroup_threads) produce();
+      if (warp_ == 4 * consumers && elect_one()) produce<X, false>(feed_.x, 0);
+      if (warp_ == 4 * consumers + 1 && elect_one()) produce<Y, true>(feed_.y, X::bytes);
     } else {
       if constexpr (consumers > 1) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
       for_each_item(consume);
@@ -82,33 +96,25 @@ class Pipeline {
 
   /// Waits for the next stage, and returns it: the tile of X, followed by that of Y.
   __device__ __forceinline__ const unsigned char* acquire() {
-    wait(barriers_ + stage_, phase_);
-    const unsigned char* const tiles = shared_ + stage_ * stage_bytes;
+    barrier_wait(base_ + full_barriers + 8 * stage_, phase_);
+    const unsigned char* const tiles = at(stage_ * stage_bytes);
     advance();
     return tiles;
   }
 
   /// Tells the producers that this warp has finished with the oldest stage that it holds.
   __device__ __forceinline__ void release() {
-    if (lane_index() < feed_.cluster) {
-      asm volatile(
-          "{ .reg .b32 barrier; mapa.shared::cluster.u32 barrier, %0, %1;\n"
-          "mbarrier.arrive.shared::cluster.b64 _, [barrier]; }" ::"r"(
-              shared_address(barriers_ + stages + oldest_)),
-          "r"(lane_index())
-          : "memory");
-    }
+    if (signalled_ != 0) barrier_arrive(signalled_ + 8 * oldest_);
     oldest_ = oldest_ + 1 == stages ? 0 : oldest_ + 1;
   }
 
-  [[nodiscard]] __device__ __forceinline__ unsigned char* extra() const {
-    return shared_ + stages * stage_bytes;
-  }
+  [[nodiscard]] __device__ __forceinline__ unsigned char* extra() const { return at(stages * stage_bytes); }
+  /// warp_index(), in a form that the compiler knows to be the same in all lanes.
+  [[nodiscard]] __device__ __forceinline__ int warp() const { return warp_; }
 
  private:
-  static __device__ __forceinline__ void wait(std::uint64_t* barrier, unsigned phase) {
-    while (!cuda::ptx::mbarrier_try_wait_parity(barrier, phase)) {
-    }
+  [[nodiscard]] __device__ __forceinline__ unsigned char* at(int offset) const {
+    return static_cast<unsigned char*>(__cvta_shared_to_generic(base_ + offset));
   }
 
   __device__ __forceinline__ void advance() {
@@ -117,65 +123,65 @@ class Pipeline {
     phase_ ^= 1U;
   }
 
-  [[nodiscard]] __device__ __forceinline__ int rank() const {
-    return static_cast<int>(blockIdx.x) & (feed_.cluster - 1);
-  }
-
   template <class Function>
   __device__ __forceinline__ void for_each_item(const Function& function) {
     const int shift = feed_.cluster - 1;  // Clusters have one block or two.
-    const int tiles = feed_.tile_rows * feed_.tile_cols;
-    const int part_steps = ceil_div(feed_.steps, feed_.parts);
-    for (auto index = static_cast<int>(blockIdx.x >> shift); index < tiles * feed_.parts;
-         index += static_cast<int>(gridDim.x >> shift)) {
-      const int part = index / tiles;
-      const TilePosition at =
-          banded_tile(index - part * tiles, feed_.tile_rows, feed_.tile_cols, 16 >> shift);
-      function(WorkItem{((at.row << shift) + rank()) * x_lines, at.col * y_lines, part, part * part_steps,
-                        min(part_steps, feed_.steps - part * part_steps)});
-    }
-  }
-
-  /// Loads every `sharers`-th box of a tile, and delivers it to that many blocks.
-  __device__ __forceinline__ void load(const TmaFactor& factor, unsigned char* tile, int line, int p,
-                                       int sharers) const {
-    namespace ptx = cuda::ptx;
 #pragma unroll 1
-    for (int box = sharers > 1 ? rank() : 0; box < factor.boxes; box += sharers) {
-      const int box_line = line + box * factor.box_lines;
-      const int corner[2] = {factor.k_contiguous ? p : box_line, factor.k_contiguous ? box_line : p};
-      unsigned char* const to = tile + box * factor.box_lines * row_bytes;
-      if (sharers > 1) {
-        ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, to, &factor.map, corner,
-                                  barriers_ + stage_, std::uint16_t{3});
-      } else {
-        ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, to, &factor.map, corner,
-                                  barriers_ + stage_);
-      }
+    for (auto index = blockIdx.x >> shift; index < feed_.order.count; index += gridDim.x >> shift) {
+      const TilePosition tile = feed_.order.at(static_cast<int>(index));
+      const int first_step = tile.part * feed_.part_steps;
+      function(WorkItem{((tile.row << shift) + rank_) * X::lines, tile.col * Y::lines, tile.part, first_step,
+                        min(feed_.part_steps, feed_.steps - first_step)});
     }
   }
 
-  __device__ __forceinline__ void produce() {
-    namespace ptx = cuda::ptx;
+  /// A k-contiguous tile is one box, and any other is several side by side. A pair of blocks loads half of Y
+  /// each.
+  template <class Tile>
+  __device__ __forceinline__ void load(const CUtensorMap& map, bool for_pair, int line, int p, unsigned to,
+                                       unsigned full) const {
+    if constexpr (Tile::k_contiguous) {
+      const int first = rank_ * (Tile::lines / 2);
+      for_pair ? load_box_for_pair(map, p, line + first, to + first * row_bytes, full)
+               : load_box(map, p, line, to, full);
+    } else if (for_pair) {
+#pragma unroll
+      for (int even = 0; even < Tile::lines; even += 2 * Tile::depth) {
+        const int first = even + rank_ * Tile::depth;
+        if (first < Tile::lines) load_box_for_pair(map, line + first, p, to + first * row_bytes, full);
+      }
+    } else {
+#pragma unroll
+      for (int first = 0; first < Tile::lines; first += Tile::depth)
+        load_box(map, line + first, p, to + first * row_bytes, full);
+    }
+  }
+
+  template <class Tile, bool is_y>
+  __device__ __forceinline__ void produce(const CUtensorMap& map, int offset) {
+    const bool for_pair = is_y && feed_.cluster > 1;
     for_each_item([&](const WorkItem& item) {
 #pragma unroll 1
       for (int step = item.first_step; step < item.first_step + item.steps; ++step, advance()) {
-        wait(barriers_ + stages + stage_, phase_ ^ 1U);
-        ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared,
-                                       barriers_ + stage_, stage_bytes);
-        unsigned char* const tiles = shared_ + stage_ * stage_bytes;
-        load(feed_.x, tiles, item.x_line, step * feed_.step_depth, 1);
-        load(feed_.y, tiles + x_bytes, item.y_line, step * feed_.step_depth, feed_.cluster);
+        const unsigned full = base_ + full_barriers + 8 * stage_;
+        barrier_wait(base_ + empty_barriers + 8 * stage_, phase_ ^ 1U);
+        barrier_expect(full, Tile::bytes);
+        load<Tile>(map, for_pair, is_y ? item.y_line : item.x_line, step * Tile::depth,
+                   base_ + stage_ * stage_bytes + offset, full);
       }
     });
     // The other block's warps signal this block's barriers, so it must stay until they have.
-    for (int left = feed_.cluster > 1 ? stages : 0; left > 0; --left, advance())
-      wait(barriers_ + stages + stage_, phase_ ^ 1U);
+#pragma unroll 1
+    for (int left = for_pair ? stages : 0; left > 0; --left, advance())
+      barrier_wait(base_ + empty_barriers + 8 * stage_, phase_ ^ 1U);
   }
 
   const Feed& feed_;
-  unsigned char* shared_;
-  std::uint64_t* barriers_;  ///< All the full ones, then all the empty ones.
+  unsigned base_;
+  int warp_;
+  int rank_;
+  unsigned
+      signalled_;  ///< Lane i signals the empty barriers of block i, which start here; 0 in the other lanes.
   int stage_ = 0;
   unsigned phase_ = 0;
   int oldest_ = 0;

@@ -7,19 +7,24 @@
 
 namespace podium {
 
-template <class T, int tile>
+template <class T, int tile, bool a_k_contiguous, bool b_k_contiguous>
 struct WgmmaConfig {
-  static constexpr int x_lines = wgmma_tiles[tile].x_lines;
-  static constexpr int y_lines = wgmma_tiles[tile].y_lines;
-  static constexpr int consumers = x_lines / 64;
-  using Ring = Pipeline<x_lines, y_lines, consumers, sizeof(T) == 2 ? 4 * consumers * warp_staging_bytes : 0>;
+  static constexpr bool is_tf32 = std::is_same_v<T, Tf32>;
+  static constexpr bool exchanged = is_tf32 && !b_k_contiguous;
+  using X = TileOf<T, wgmma_tiles[tile].x_lines, exchanged ? b_k_contiguous : a_k_contiguous>;
+  using Y = TileOf<T, wgmma_tiles[tile].y_lines, exchanged ? a_k_contiguous : b_k_contiguous>;
+  static constexpr bool from_registers = is_tf32 && !X::k_contiguous;
+  static constexpr int consumers = X::lines / 64;
+  using Ring = Pipeline<X, Y, consumers, is_tf32 ? 0 : 4 * consumers * warp_staging_bytes>;
+  using Pairs = std::conditional_t<exchanged, TransposedPairs,
+                                   std::conditional_t<from_registers, InterleavedPairs, PlainPairs>>;
 };
 
 /// Both operands come from shared memory. One stage's instructions are in flight while the next stage is
 /// awaited.
 template <class T, bool x_k_contiguous, bool y_k_contiguous, class Ring, int count>
 __device__ __forceinline__ void multiply_shared(float (&sums)[count], Ring& ring, int steps) {
-  const int x_offset = from_lane(warp_index() / 4, 0) * 64 * row_bytes;
+  const int x_offset = ring.warp() / 4 * 64 * row_bytes;
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     const unsigned char* const tiles = ring.acquire();
@@ -81,17 +86,14 @@ struct WgmmaResults {
   NarrowOutput<T> narrow;
   FloatOutput<float> floats;  ///< For tf32, and for the first part of k if there are several.
   Index part_stride;
+  bool in_parts;
 };
 
 template <class T, int tile, bool a_k_contiguous, bool b_k_contiguous>
-__global__ void __launch_bounds__(WgmmaConfig<T, tile>::Ring::threads, 1)
+__global__ void __launch_bounds__(WgmmaConfig<T, tile, a_k_contiguous, b_k_contiguous>::Ring::threads, 1)
     wgmma_kernel(const __grid_constant__ Feed feed, const __grid_constant__ WgmmaResults<T> results) {
-  using Config = WgmmaConfig<T, tile>;
-  constexpr bool is_tf32 = std::is_same_v<T, Tf32>;
-  constexpr bool exchanged = is_tf32 && !b_k_contiguous;
-  constexpr bool from_registers = is_tf32 && !(a_k_contiguous && b_k_contiguous);
-  using Pairs = std::conditional_t<exchanged, TransposedPairs,
-                                   std::conditional_t<from_registers, InterleavedPairs, PlainPairs>>;
+  using Config = WgmmaConfig<T, tile, a_k_contiguous, b_k_contiguous>;
+  constexpr bool is_tf32 = Config::is_tf32;
   extern __shared__ __align__(1024) unsigned char shared[];
   if (!is_tf32 && threadIdx.x == 32 && results.narrow.by_tma) prefetch_tensor_map(results.narrow.map);
   typename Config::Ring ring(feed, shared);
@@ -100,21 +102,22 @@ __global__ void __launch_bounds__(WgmmaConfig<T, tile>::Ring::threads, 1)
 
   int boxes_staged = 0;
   ring.run([&](const WorkItem& item) {
-    float sums[Config::y_lines / 2];
-    if constexpr (from_registers) {
+    float sums[Config::Y::lines / 2];
+    if constexpr (Config::from_registers) {
       multiply_from_registers(sums, ring, item.steps);
     } else {
       multiply_shared<T, a_k_contiguous, b_k_contiguous>(sums, ring, item.steps);
     }
 
-    const int x_line = item.x_line + warp_index() * 16;
-    if (is_tf32 || feed.parts > 1) {
+    const int x_line = item.x_line + ring.warp() * 16;
+    if (is_tf32 || results.in_parts) {
       FloatOutput<float> to = results.floats;
       to.out.data += item.part * results.part_stride;
       if constexpr (!is_tf32) to = {to.out, 1, 0};
-      store_floats<Pairs>(sums, to, exchanged ? item.y_line : x_line, exchanged ? x_line : item.y_line);
+      store_floats<typename Config::Pairs>(sums, to, Config::exchanged ? item.y_line : x_line,
+                                           Config::exchanged ? x_line : item.y_line);
     } else if constexpr (!is_tf32) {
-      store_narrow(sums, results.narrow, ring.extra() + warp_index() * warp_staging_bytes, boxes_staged,
+      store_narrow(sums, results.narrow, ring.extra() + ring.warp() * warp_staging_bytes, boxes_staged,
                    x_line, item.y_line);
     }
   });
@@ -125,6 +128,7 @@ template <class T>
 WgmmaResults<T> describe_results(const Gemm<T>& gemm, const PartialSums<float>& partial) {
   WgmmaResults<T> results{};
   results.part_stride = partial.part_stride;
+  results.in_parts = partial.parts > 1;
   const MatrixView<T> c = gemm.c;
   if (partial.parts > 1) {
     results.floats = {{partial.data, c.rows, partial.ld, partial.ld}, 1, 0};
@@ -148,8 +152,8 @@ void run_wgmma(const Gemm<T>& gemm, const WgmmaTiling& tiling, const PartialSums
       constexpr int index = decltype(tile)::value;
       if constexpr (sizeof(T) == 2 || decltype(a)::value || decltype(b)::value) {
         launch(wgmma_kernel<T, index, a, b>,
-               pipeline_launch<typename WgmmaConfig<T, index>::Ring>(feed, stream, follows_kernel), feed,
-               describe_results(gemm, partial));
+               pipeline_launch<typename WgmmaConfig<T, index, a, b>::Ring>(feed, stream, follows_kernel),
+               feed, describe_results(gemm, partial));
       }
     });
   });

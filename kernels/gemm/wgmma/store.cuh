@@ -132,73 +132,96 @@ __device__ __forceinline__ unsigned pack_pair(float first, float second) {
   return packed;
 }
 
-/// Writes a staged box where a tensor copy cannot: to unaligned rows.
-template <class T>
-__device__ __forceinline__ void drain_box(const unsigned char* box, MatrixView<T> out, int top, int left) {
+/// Moves a box between shared memory and C by ordinary accesses, which any alignment suits.
+template <bool outwards, class T>
+__device__ __forceinline__ void move_box(unsigned box, MatrixView<T> out, int top, int left) {
   const auto rows = static_cast<int>(min(out.rows - top, Index{16}));
   const auto cols = static_cast<int>(min(out.cols - left, Index{64}));
-  T* to = &out(top, left + lane_index());
-#pragma unroll 4
-  for (int row = 0; row < rows; ++row, to += out.ld) {
+  T* in_c = &out(top, left + lane_index());
+#pragma unroll 2
+  for (int row = 0; row < rows; ++row, in_c += out.ld) {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const int col = half * 32 + lane_index();
-      const T value =
-          *reinterpret_cast<const T*>(box + row * row_bytes + (col / 8 ^ row % 8) * 16 + col % 8 * 2);
-      if (col < cols) to[half * 32] = value;
+      T& staged = *static_cast<T*>(
+          __cvta_shared_to_generic(box + row * row_bytes + (col / 8 ^ row % 8) * 16 + col % 8 * 2));
+      if (col < cols) (outwards ? in_c[half * 32] : staged) = outwards ? staged : in_c[half * 32];
     }
+  }
+  __syncwarp();
+}
+
+/// The lane's address for moving columns 16·quarter to 16·quarter + 15 of a box as four 8x8 matrices.
+__device__ __forceinline__ unsigned matrix_address(unsigned box, int quarter) {
+  const int row = lane_index() % 16;
+  return box + row * row_bytes + ((2 * quarter + lane_index() / 16) ^ row % 8) * 16;
+}
+
+/// Adds beta times the staged box to 32 sums.
+template <class T>
+__device__ __forceinline__ void add_box(float* sums, unsigned box, float beta) {
+#pragma unroll
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    uint4 pairs;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w)
+                 : "r"(matrix_address(box, quarter))
+                 : "memory");
+    const auto old = same_bits<Vector<T>>(pairs);
+#pragma unroll
+    for (int e = 0; e < 8; ++e) sums[8 * quarter + e] += beta * convert<float>(old.element[e]);
+  }
+}
+
+template <class T>
+__device__ __forceinline__ void stage_box(const float* sums, unsigned box) {
+#pragma unroll
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    const float* const from = sums + 8 * quarter;
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                     matrix_address(box, quarter)),
+                 "r"(pack_pair<T>(from[0], from[1])), "r"(pack_pair<T>(from[2], from[3])),
+                 "r"(pack_pair<T>(from[4], from[5])), "r"(pack_pair<T>(from[6], from[7]))
+                 : "memory");
   }
 }
 
 /// Through shared memory, 64 columns at a time. Each warp has its own boxes, so no warp waits for another.
 template <class T, int count>
-__device__ __forceinline__ void store_narrow(float (&sums)[count], const NarrowOutput<T>& to,
+__device__ __forceinline__ void store_narrow(const float (&sums)[count], const NarrowOutput<T>& to,
                                              unsigned char* staging, int& boxes_staged, int top, int left) {
   namespace ptx = cuda::ptx;
-  if (to.beta != 0) {
-#pragma unroll
-    for (int r = 0; r < count; ++r) {
-      const int i = top + PlainPairs::lane_row() + PlainPairs::row(r / 2);
-      const int j = left + PlainPairs::lane_col() + PlainPairs::col(r / 2) + r % 2;
-      sums[r] = to.alpha * sums[r] +
-                (i < to.out.rows && j < to.out.cols ? to.beta * convert<float>(to.out(i, j)) : 0);
-    }
-  }
-  const float scale = to.beta != 0 ? 1 : to.alpha;
-
 #pragma unroll
   for (int first = 0; first < count; first += 32, left += 64) {
-    unsigned char* const box = staging + boxes_staged++ % 2 * staging_box_bytes;
-    if (lane_index() == 0) ptx::cp_async_bulk_wait_group_read(ptx::n32_t<1>{});
-    __syncwarp();
+    unsigned char* const staged = staging + boxes_staged++ % 2 * staging_box_bytes;
+    const unsigned box = shared_address(staged);
+    float values[32];
 #pragma unroll
-    for (int quarter = 0; quarter < 4; ++quarter) {
-      const float* const from = sums + first + 8 * quarter;
-      const int row = lane_index() % 16;
-      const int chunk = 2 * quarter + lane_index() / 16;
-      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                       shared_address(box + row * row_bytes + (chunk ^ row % 8) * 16)),
-                   "r"(pack_pair<T>(scale * from[0], scale * from[1])),
-                   "r"(pack_pair<T>(scale * from[2], scale * from[3])),
-                   "r"(pack_pair<T>(scale * from[4], scale * from[5])),
-                   "r"(pack_pair<T>(scale * from[6], scale * from[7]))
-                   : "memory");
-    }
-    if (to.by_tma) ptx::fence_proxy_async(ptx::space_shared);
+    for (int i = 0; i < 32; ++i) values[i] = to.alpha * sums[first + i];
+    ptx::cp_async_bulk_wait_group_read(ptx::n32_t<1>{});
     __syncwarp();
-    if (!to.by_tma) {
-      drain_box(box, to.out, top, left);
-    } else if (lane_index() == 0) {
+    if (__builtin_expect(to.beta != 0, 0)) {
+      move_box<false>(box, to.out, top, left);
+      add_box<T>(values, box, to.beta);
+    }
+    stage_box<T>(values, box);
+    if (__builtin_expect(to.by_tma, 1)) {
+      ptx::fence_proxy_async(ptx::space_shared);
+      __syncwarp();
       const int corner[2] = {left, top};
-      ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, &to.map, corner, box);
+      if (elect_one())
+        ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, &to.map, corner, staged);
       ptx::cp_async_bulk_commit_group();
+    } else {
+      __syncwarp();
+      move_box<true>(box, to.out, top, left);
     }
   }
 }
 
 /// A block's shared memory must outlive the copies out of it.
 __device__ __forceinline__ void await_narrow_stores() {
-  if (lane_index() == 0) cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<0>{});
+  cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<0>{});
 }
 
 }  // namespace podium

@@ -17,7 +17,7 @@ inline constexpr std::array<WgmmaTile, 5> wgmma_tiles = {
     {{128, 256}, {128, 128}, {128, 64}, {128, 192}, {64, 64}}};
 
 /// `split_f16` is built with the first so many.
-inline constexpr int split_f16_tiles = 3;
+inline constexpr int split_f16_tiles = 4;
 
 struct WgmmaTiling {
   int tile = 0;  ///< An index into wgmma_tiles.

@@ -6,146 +6,139 @@
 
 #include <cooperative_groups.h>
 
-#include <climits>
 #include <cuda/ptx>
 
 #include "harness/device/launch.cuh"
-#include "kernels/common/shuffle.cuh"
+#include "kernels/common/shared_address.cuh"
+#include "kernels/common/tma_instructions.cuh"
+#include "kernels/solve/lu/bid.cuh"
+#include "kernels/solve/lu/divisor.cuh"
 
 namespace podium {
 
 inline constexpr int most_panel_warps = 16;
 inline constexpr int largest_cluster = 16;
-
-/// A larger size wins, and then a lower position. The size is a magnitude's bits, so NaN wins and ends the
-/// search.
-struct alignas(16) Bid {
-  unsigned high = 0;
-  unsigned low = 0;
-  int position = INT_MAX;
-
-  template <class T>
-  static __device__ __forceinline__ Bid of(T x, int position) {
-    if constexpr (std::is_same_v<Real<T>, double>) {
-      const auto bits = same_bits<std::uint64_t>(is_complex<T> ? pivot_size(x) : convert<double>(x));
-      return {static_cast<unsigned>(bits >> 32U) & 0x7fffffffU, static_cast<unsigned>(bits), position};
-    } else {
-      return {same_bits<unsigned>(pivot_size(x)) & 0x7fffffffU, 0, position};
-    }
-  }
-
-  [[nodiscard]] __device__ __forceinline__ bool beats(const Bid& other) const {
-    if (high != other.high) return high > other.high;
-    return low != other.low ? low > other.low : position < other.position;
-  }
-};
-
-/// The lane with the best bid. The high words nearly always settle it.
-__device__ __forceinline__ int winning_lane(const Bid& bid) {
-  bool leads = bid.high == warp_max(bid.high);
-  unsigned leaders = __ballot_sync(all_lanes, leads);
-  if ((leaders & (leaders - 1)) != 0) {
-    leads &= bid.low == warp_max(leads ? bid.low : 0);
-    const auto earliness = static_cast<unsigned>(INT_MAX - bid.position);
-    leads &= earliness == warp_max(leads ? earliness : 0);
-    leaders = __ballot_sync(all_lanes, leads);
-  }
-  return 31 - __clz(static_cast<int>(leaders));
-}
+/// So many warps of a block send its nominee to the cluster.
+inline constexpr int sending_warps = 4;
 
 template <class T, int width>
-struct alignas(16) Nominee {
+struct Nominee {
   Bid bid;
+  Divisor<T> divisor;
   T row[width];
 };
 
-/// The best of up to 32 nominees.
-template <class N>
-__device__ __forceinline__ const N& best_of(const N* nominees, int count) {
-  return nominees[min(winning_lane(lane_index() < count ? nominees[lane_index()].bid : Bid{}), count - 1)];
-}
-
 enum class Team : std::uint8_t { block, cluster, grid };
 
-/// Lives in shared memory. Steps alternate between two sets of slots: nobody can be two steps ahead of
-/// anybody else.
+/// In shared memory. Steps alternate between two sets of slots: nobody can be two steps ahead of anybody
+/// else.
+template <class N, Team team>
+struct Ballots {
+  N of_warps[2][most_panel_warps];
+  N of_blocks[2][team == Team::cluster ? largest_cluster : 1];
+  std::uint64_t arrived[2];
+};
+
+/// One thread's part in the elections.
 template <class N, Team team>
 class Election {
   static constexpr int chunks = sizeof(N) / sizeof(uint4);
   static_assert(chunks <= 32, "a warp moves a nominee with one instruction");
 
  public:
-  __device__ void open() {
+  __device__ __forceinline__ Election(Ballots<N, team>& ballots, N* global_slots)
+      : lane(anchored(lane_index())),
+        warp(from_lane(warp_index(), 0)),
+        ballots_(*anchored_shared(&ballots)),
+        global_slots_(global_slots),
+        warps_(anchored(static_cast<int>(blockDim.x / 32))),
+        blocks_(anchored(static_cast<int>(gridDim.x))) {
 #if __CUDA_ARCH__ >= 900
     if constexpr (team == Team::cluster) {
-      if (threadIdx.x < 2) cuda::ptx::mbarrier_init(&arrived_[threadIdx.x], 1);
-      cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+      // Senders keep the addresses of their peers' ballots.
+#pragma unroll
+      for (int i = 0; i < largest_cluster / sending_warps; ++i) {
+        const int peer = warp + i * sending_warps;
+        peers_[i] = anchored(peer < blocks_ && lane < chunks ? in_block(shared_address(&ballots), peer) : 0);
+      }
+      own_chunk_ = anchored(
+          static_cast<unsigned>(offset_of(&ballots_.of_blocks[0][blockIdx.x]) + lane * sizeof(uint4)));
+      if (threadIdx.x == 0) {
+        for (std::uint64_t& barrier : ballots.arrived) barrier_init(shared_address(&barrier), 1);
+        cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+      }
       cooperative_groups::this_cluster().sync();
     }
 #endif
   }
 
   /// Where this warp's best lane puts its row.
-  __device__ __forceinline__ N& slot(int step) { return of_warps_[step % 2][warp_index()]; }
+  __device__ __forceinline__ N& slot(int step) { return ballots_.of_warps[step & 1][warp]; }
 
   /// Every thread of the team calls this after the slots are filled.
-  __device__ __forceinline__ const N& winner(int step, N* global_slots) {
+  __device__ __forceinline__ const N& winner(int step) {
     __syncthreads();
-    const N& local = best_of(of_warps_[step % 2], static_cast<int>(blockDim.x / 32));
     if constexpr (team == Team::cluster) {
-      return across_cluster(local, step);
+      return across_cluster(step);
     } else if constexpr (team == Team::grid) {
-      return across_grid(local, global_slots + step % 2 * gridDim.x);
+      return across_grid(step);
     } else {
-      return local;
+      return local_winner(step);
     }
   }
 
+  const int lane;
+  const int warp;
+
  private:
-  __device__ __forceinline__ const N& across_cluster(const N& local, int step) {
-    const auto blocks = static_cast<int>(gridDim.x);
-    N* const received = of_blocks_[step % 2];
+  [[nodiscard]] __device__ __forceinline__ unsigned offset_of(const void* member) const {
+    return shared_address(member) - shared_address(&ballots_);
+  }
+
+  __device__ __forceinline__ const N& best_of(const N* nominees, int count) const {
+    return nominees[min(winning_lane(lane < count ? nominees[lane].bid : Bid{}), count - 1)];
+  }
+
+  __device__ __forceinline__ const N& local_winner(int step) const {
+    return best_of(ballots_.of_warps[step & 1], warps_);
+  }
+
+  __device__ __forceinline__ const N& across_cluster(int step) {
 #if __CUDA_ARCH__ >= 900
-    namespace ptx = cuda::ptx;
-    std::uint64_t* const barrier = &arrived_[step % 2];
-    if (lane_index() < chunks) {
-      const uint4 chunk = reinterpret_cast<const uint4*>(&local)[lane_index()];
-      for (int peer = warp_index(); peer < blocks; peer += static_cast<int>(blockDim.x / 32)) {
-        send(chunk, reinterpret_cast<uint4*>(&received[blockIdx.x]) + lane_index(), barrier, peer);
+    const std::uint64_t* const barrier = &ballots_.arrived[step & 1];
+    if (warp < sending_warps) {
+      const uint4 chunk = reinterpret_cast<const uint4*>(&local_winner(step))[min(lane, chunks - 1)];
+      const unsigned to = own_chunk_ + (step & 1) * sizeof ballots_.of_blocks[0];
+#pragma unroll
+      for (const unsigned peer : peers_) {
+        if (peer != 0) send(chunk, peer + to, peer + offset_of(barrier));
       }
     }
-    if (threadIdx.x == 0) {
-      ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cta, ptx::space_shared, barrier,
-                                     blocks * sizeof(N));
-    }
-    while (!ptx::mbarrier_try_wait_parity(barrier, step / 2 % 2)) {
-    }
+    if (warp == warps_ - 1 && lane == 0) barrier_expect(shared_address(barrier), blocks_ * sizeof(N));
+    barrier_wait(shared_address(barrier), (step >> 1) & 1);
 #endif
-    return best_of(received, blocks);
+    return best_of(ballots_.of_blocks[step & 1], blocks_);
   }
 
   /// Stores into a peer's shared memory, and counts the bytes on the peer's barrier.
-  static __device__ __forceinline__ void send(uint4 chunk, uint4* to, std::uint64_t* barrier, int peer) {
+  static __device__ __forceinline__ void send(uint4 chunk, unsigned to, unsigned barrier) {
     asm volatile(
-        "{ .reg .b32 to, barrier;\n"
-        "mapa.shared::cluster.u32 to, %0, %2;\n"
-        "mapa.shared::cluster.u32 barrier, %1, %2;\n"
-        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [to], {%3,%4,%5,%6}, [barrier]; "
-        "}" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))),
-        "r"(static_cast<unsigned>(__cvta_generic_to_shared(barrier))), "r"(peer), "r"(chunk.x), "r"(chunk.y),
-        "r"(chunk.z), "r"(chunk.w)
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%0], {%2,%3,%4,%5}, [%1];" ::"r"(
+            to),
+        "r"(barrier), "r"(chunk.x), "r"(chunk.y), "r"(chunk.z), "r"(chunk.w)
         : "memory");
   }
 
-  __device__ __forceinline__ const N& across_grid(const N& local, N* slots) {
-    if (threadIdx.x < chunks) {
-      reinterpret_cast<uint4*>(&slots[blockIdx.x])[threadIdx.x] =
-          reinterpret_cast<const uint4*>(&local)[threadIdx.x];
+  __device__ __forceinline__ const N& across_grid(int step) {
+    N* const slots = global_slots_ + (step & 1) * blocks_;
+    if (warp == 0) {
+      const auto* const local = reinterpret_cast<const uint4*>(&local_winner(step));
+      if (lane < chunks) reinterpret_cast<uint4*>(&slots[blockIdx.x])[lane] = local[lane];
     }
     cooperative_groups::this_grid().sync();
     Bid best;
     int block = 0;
-    for (int i = lane_index(); i < static_cast<int>(gridDim.x); i += 32) {
+    for (int i = lane; i < blocks_; i += 32) {
       if (const Bid bid = slots[i].bid; bid.beats(best)) {
         best = bid;
         block = i;
@@ -154,9 +147,12 @@ class Election {
     return slots[from_lane(block, winning_lane(best))];
   }
 
-  N of_warps_[2][most_panel_warps];
-  N of_blocks_[2][team == Team::cluster ? largest_cluster : 1];
-  std::uint64_t arrived_[2];
+  Ballots<N, team>& ballots_;
+  N* global_slots_;
+  int warps_;
+  int blocks_;
+  unsigned peers_[largest_cluster / sending_warps] = {};  ///< 0 where this lane sends nothing.
+  unsigned own_chunk_ = 0;
 };
 
 }  // namespace podium

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "harness/device/check.hpp"
+#include "harness/device/card.hpp"
+#include "harness/device/resources.hpp"
 #include "kernels/gemm/gemm.hpp"
 
 namespace podium {
@@ -10,6 +11,25 @@ namespace {
 
 constexpr Index widest_panel = 32;
 constexpr Index most_sides_in_a_chain = 16;
+
+/// A second stream, of low priority, beside the one that the work is given to.
+class SideStream {
+ public:
+  StreamHandle fork_from(StreamHandle main) const {
+    order(main, stream_.get());
+    return stream_.get();
+  }
+  void join(StreamHandle main) const { order(stream_.get(), main); }
+
+ private:
+  void order(StreamHandle earlier, StreamHandle later) const {
+    check(cudaEventRecord(event_.get(), earlier));
+    check(cudaStreamWaitEvent(later, event_.get()));
+  }
+
+  Stream stream_ = make_stream();
+  Event event_ = make_event(cudaEventDisableTiming);
+};
 
 /// Walks through the algorithm once at planning time, and keeps its launches.
 template <class T>
@@ -50,6 +70,7 @@ class Schedule {
     Lu<T> lu;
     std::byte* panel_scratch;
     SubstitutionBuffers<T> substitution;
+    Workspace for_side_gemm;
     Workspace for_gemm;
   };
   using Step = std::function<void(const Memory&, StreamHandle)>;
@@ -58,6 +79,7 @@ class Schedule {
     return {{lu_.a, lu_.pivots != nullptr ? lu_.pivots : workspace.take<std::int32_t>(n_), lu_.info},
             n_ > widest_panel * 4 ? workspace.take<std::byte>(panel_scratch_bytes()) : nullptr,
             {chained_, workspace},
+            Workspace(workspace.take<std::byte>(side_gemm_bytes_)),
             workspace};
   }
 
@@ -92,6 +114,7 @@ class Schedule {
 
   /// Factorises columns [begin, end), exchanging rows within those columns alone.
   void factor(Index begin, Index end) {
+    bool forked = false;
     for (Index first = begin; first < end;) {
       const Index stop = std::min(first + block_width(first, end), end);
       if (stop - first <= panel_width<T>(n_ - first)) {
@@ -101,10 +124,34 @@ class Schedule {
       } else {
         factor(first, stop);
       }
+      if (forked)
+        steps_.push_back(
+            [side = side_](const Memory& /*memory*/, StreamHandle stream) { side->join(stream); });
       exchange_and_solve(first, stop, columns(begin, first), columns(stop, end));
-      add_update(stop, n_, first, stop, columns(stop, end));
+      const Index put_off = begin == 0 && end == n_ ? columns_to_put_off(first, stop) : 0;
+      add_update(stop, n_, first, stop, columns(stop, end - put_off));
+      forked = put_off > 0;
+      if (forked) add_side_update(first, stop, columns(end - put_off, end));
       first = stop;
     }
+  }
+
+  /// How many of the last columns get the update for [first, stop) while the next block is being factorised.
+  /// That update spares the multiprocessors of one cluster, so it should last no longer than the
+  /// factorisation does.
+  [[nodiscard]] Index columns_to_put_off(Index first, Index stop) const {
+    if (!options_.look_ahead || stop - first <= widest_panel || stop == n_) return 0;
+    const Index next_width = block_width(stop, n_);
+    if (next_width <= widest_panel) return 0;
+    const auto height = static_cast<double>(n_ - stop);
+    const double factorising_s =
+        options_.overlap * static_cast<double>(next_width) * (1e-6 + 0.2e-9 * height);
+    const double flops_per_s = std::is_same_v<Real<T>, float> && options_.allow_emulation ? 80e12 : 42e12;
+    const double column_s =
+        (is_complex<T> ? 8 : 2) * height * static_cast<double>(stop - first) / flops_per_s;
+    const Index kept =
+        std::max(next_width, round_up(n_ - stop - static_cast<Index>(factorising_s / column_s), 128));
+    return std::max<Index>(n_ - stop - kept, 0);
   }
 
   /// Applies the exchanges of steps [first, stop) to both sets of columns, and solves for the rows of U on
@@ -136,19 +183,35 @@ class Schedule {
 
   /// Rows [top, bottom) of `target` lose A's block in those rows and columns [first, stop), times rows
   /// [first, stop).
-  void add_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target) {
-    if (top == bottom || target.cols == 0) return;
+  Plan plan_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target,
+                   GemmOptions options) {
     const Gemm<T> gemm =
         make_gemm<T>(lu_.a.block(top, first, bottom - top, stop - first), Op::none,
                      target.block(first, 0, stop - first, target.cols), Op::none,
                      target.block(top, 0, bottom - top, target.cols), convert<T>(-1.0), convert<T>(1.0));
-    Plan update = plan_best_gemm(gemm, {.allow_emulation = options_.allow_emulation, .follows_kernel = true});
-    gemm_bytes_ = std::max(gemm_bytes_, update.workspace_bytes);
+    options.allow_emulation = options_.allow_emulation;
+    Plan update = plan_best_gemm(gemm, options);
     if (route_.ceiling.empty() || update.route.products > route_.products) {
       route_ = {.ceiling = update.route.ceiling, .products = update.route.products};
     }
+    return update;
+  }
+
+  void add_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target) {
+    if (top == bottom || target.cols == 0) return;
+    Plan update = plan_update(top, bottom, first, stop, target, {.follows_kernel = true});
+    gemm_bytes_ = std::max(gemm_bytes_, update.workspace_bytes);
     steps_.push_back([run = std::move(update.run)](const Memory& memory, StreamHandle stream) {
       run(memory.for_gemm, stream);
+    });
+  }
+
+  void add_side_update(Index first, Index stop, MatrixView<T> target) {
+    Plan update = plan_update(stop, n_, first, stop, target, {.spared_multiprocessors = options_.spared});
+    side_gemm_bytes_ = std::max(side_gemm_bytes_, update.workspace_bytes);
+    if (!side_) side_ = std::make_shared<SideStream>();
+    steps_.push_back([side = side_, run = std::move(update.run)](const Memory& memory, StreamHandle stream) {
+      run(memory.for_side_gemm, side->fork_from(stream));
     });
   }
 
@@ -158,6 +221,8 @@ class Schedule {
   std::vector<Step> steps_;
   MatrixView<T> chained_;  ///< Right-hand sides for `substitute`.
   std::size_t gemm_bytes_ = 0;
+  std::size_t side_gemm_bytes_ = 0;
+  std::shared_ptr<SideStream> side_;
   Route route_;
 };
 

@@ -1,8 +1,7 @@
 // Factorises a tall, narrow panel with partial pivoting in one launch. The panel lives in registers, a row or
 // a few to a thread. Rows are not moved: each remembers the position that the exchanges have given it, and is
 // written there at the end. The limit is the latency of one election for each column.
-#include "kernels/common/tiles.cuh"
-#include "kernels/solve/lu/divisor.cuh"
+
 #include "kernels/solve/lu/election.cuh"
 #include "kernels/solve/lu/pieces.hpp"
 
@@ -11,7 +10,8 @@ namespace {
 
 constexpr int most_threads = 32 * most_panel_warps;
 constexpr int most_grid_blocks = 256;
-constexpr int election_bytes = 18 * 1024;
+
+constexpr std::size_t ballot_bytes(Team team) { return (team == Team::cluster ? 21 : 11) * 1024; }
 
 /// Elements that a thread holds: one row of a full-width panel, or more rows of a narrower one.
 template <class T>
@@ -28,12 +28,20 @@ class Panel {
   using Row = Nominee<T, width>;
 
   /// `staged` holds the block's rows on their way in and out, and collects the finished entries in between.
-  __device__ Panel(MatrixView<T> panel, T* staged, Election<Row, team>& election, Row* global_slots)
+  __device__ __forceinline__ Panel(MatrixView<T> panel, T* staged, Ballots<Row, team>& ballots,
+                                   Row* global_slots)
       : panel_(panel),
         staged_(staged + warp_index() * 32 * rows * pitch),
-        election_(election),
-        global_slots_(global_slots),
-        warp_top_(static_cast<int>((blockIdx.x * blockDim.x / 32 + warp_index()) * 32 * rows)) {}
+        own_(anchored_shared(staged_ + lane_index() * pitch)),
+        election_(ballots, global_slots),
+        warp_top_(static_cast<int>((blockIdx.x * blockDim.x / 32 + warp_index()) * 32 * rows)),
+        upper_(panel.data + lane_index()),
+        upper_left_(anchored(records() ? static_cast<int>(panel.cols) - lane_index() : 0)) {}
+
+  /// Whether this is the warp that writes U, and keeps the pivots.
+  static __device__ __forceinline__ bool records() {
+    return blockIdx.x == 0 && threadIdx.x / 32 == blockDim.x / 32 - 1;
+  }
 
   /// A warp loads its rows with lanes along the rows, which coalesces, and then takes them a lane a row.
   __device__ __forceinline__ void load() {
@@ -63,14 +71,13 @@ class Panel {
 #pragma unroll 1
     for (int step = begin; step < end; ++step) {
       nominate<live>(step);
-      const Row& pivot = election_.winner(step, global_slots_);
-      const int pivot_position = pivot.bid.position;
-      const Divisor<T> divisor(pivot.row[0]);
+      const Row& pivot = election_.winner(step);
+      const int position = pivot.bid.position;
+      const Divisor<T> divisor = pivot.divisor;
       T factors[rows];
 #pragma unroll
       for (int r = 0; r < rows; ++r) {
-        const bool is_pivot = positions_[r] == pivot_position;
-        positions_[r] = is_pivot ? step : positions_[r] == step ? pivot_position : positions_[r];
+        positions_[r] = after_exchange(positions_[r], step, position);
         factors[r] = divisor.divide(entries_[r][0]);
         if (positions_[r] > step) own(r)[step] = factors[r];
       }
@@ -80,7 +87,14 @@ class Panel {
 #pragma unroll
         for (int r = 0; r < rows; ++r) entries_[r][j - 1] = multiply_add(-factors[r], upper, entries_[r][j]);
       }
-      record(step, pivot);
+
+      // A row of U is written as soon as it is elected. All blocks have loaded their rows by then.
+      if (step < upper_left_) *upper_ = pivot.row[election_.lane];
+      upper_ += panel_.ld + 1;
+      if (election_.lane == step) {
+        pivot_position = position;
+        pivot_value = divisor.value;
+      }
     }
   }
 
@@ -96,11 +110,11 @@ class Panel {
     }
   }
 
-  int pivot_position = 0;  ///< In the first warp of the first block: that of the lane's column.
+  int pivot_position = 0;  ///< That of the lane's column.
   T pivot_value{};
 
  private:
-  __device__ __forceinline__ T* own(int r) const { return staged_ + (r * 32 + lane_index()) * pitch; }
+  __device__ __forceinline__ T* own(int r) const { return own_ + r * 32 * pitch; }
 
   template <int live>
   __device__ __forceinline__ void nominate(int step) {
@@ -114,7 +128,7 @@ class Panel {
         best_row = r;
       }
     }
-    if (winning_lane(best) != lane_index()) return;
+    if (winning_lane(best) != election_.lane) return;
     Row& slot = election_.slot(step);
     slot.bid = best;
 #pragma unroll
@@ -122,24 +136,17 @@ class Panel {
       if (r != best_row) continue;
 #pragma unroll
       for (int j = 0; j < live; ++j) slot.row[j] = entries_[r][j];
-    }
-  }
-
-  /// One warp writes each row of U as it is elected. All blocks have loaded their rows by then.
-  __device__ __forceinline__ void record(int step, const Row& pivot) {
-    if (blockIdx.x != 0 || warp_index() != 0) return;
-    if (step + lane_index() < panel_.cols) panel_(step, step + lane_index()) = pivot.row[lane_index()];
-    if (lane_index() == step) {
-      pivot_position = pivot.bid.position;
-      pivot_value = pivot.row[0];
+      slot.divisor = Divisor<T>::of(entries_[r][0]);
     }
   }
 
   MatrixView<T> panel_;
   T* staged_;
-  Election<Row, team>& election_;
-  Row* global_slots_;
+  T* own_;
+  Election<Row, team> election_;
   int warp_top_;
+  T* upper_;
+  int upper_left_;  ///< Steps in which this lane writes an entry of U.
   int positions_[rows];
   T entries_[rows][width];
 };
@@ -150,13 +157,13 @@ __global__ void __launch_bounds__(most_threads, 1)
   if constexpr (team != Team::cluster || compiled_arch >= 90) {
     using Own = Panel<T, rows, team>;
     constexpr int half = Own::width / 2;
-    __shared__ Election<typename Own::Row, team> election;
-    static_assert(sizeof election <= election_bytes);
+    __shared__ Ballots<typename Own::Row, team> ballots;
+    static_assert(sizeof ballots <= ballot_bytes(team));
     extern __shared__ __align__(16) unsigned char shared[];
 
-    Own panel(lu.a.block(first, first, lu.a.rows - first, columns), reinterpret_cast<T*>(shared), election,
+    Own panel(lu.a.block(first, first, lu.a.rows - first, columns), reinterpret_cast<T*>(shared), ballots,
               reinterpret_cast<typename Own::Row*>(scratch));
-    election.open();
+
     await_previous_kernel();
     admit_next_kernel();
     const std::int32_t earlier_info = first == 0 ? 0 : *lu.info;
@@ -166,16 +173,11 @@ __global__ void __launch_bounds__(most_threads, 1)
     panel.store();
 
     // Report the pivots, and the first that is zero or not finite.
-    if (blockIdx.x != 0 || warp_index() != 0) return;
+    if (!Own::records()) return;
     const bool mine = lane_index() < columns;
-    const Real<T> size = pivot_size(panel.pivot_value);
-    const int trouble =
-        __ffs(static_cast<int>(__ballot_sync(all_lanes, mine && (size == 0 || !isfinite(size)))));
-    const bool singular = from_lane(size, max(trouble - 1, 0)) == 0;
+    const std::int32_t status = first_status(mine ? status_of(panel.pivot_value, first + lane_index()) : 0);
     if (mine) lu.pivots[first + lane_index()] = static_cast<std::int32_t>(first + panel.pivot_position);
-    if (lane_index() == 0 && earlier_info == 0 && (first == 0 || trouble != 0)) {
-      *lu.info = trouble == 0 ? 0 : singular ? static_cast<std::int32_t>(first + trouble) : info_not_finite;
-    }
+    if (lane_index() == 0 && earlier_info == 0) *lu.info = status;
   }
 }
 
@@ -199,7 +201,7 @@ int cluster_limit() {
     const cudaLaunchConfig_t config{
         .gridDim = largest_cluster, .blockDim = most_threads, .dynamicSmemBytes = bytes};
     int size = 0;
-    if (card().arch < 90 || card().shared_bytes < bytes + election_bytes) return size;
+    if (card().arch < 90 || card().shared_bytes < bytes + ballot_bytes(Team::cluster)) return size;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
     check(cudaOccupancyMaxPotentialClusterSize(&size, kernel, &config));
@@ -211,7 +213,9 @@ int cluster_limit() {
 /// One block if that is enough; else a cluster, as wide as can be; else a cooperative grid.
 template <class T>
 Arrangement arrange(Index height) {
-  constexpr int least_threads = 128;
+  constexpr int least_threads = 32 * sending_warps;
+  constexpr int most_threads_alone =
+      352;  // Beyond this, a cluster is faster than one crowded multiprocessor.
   for (const Team team : {Team::block, Team::cluster, Team::grid}) {
     const int most_blocks = team == Team::block     ? 1
                             : team == Team::cluster ? cluster_limit()
@@ -222,7 +226,9 @@ Arrangement arrange(Index height) {
       const Index lanes = ceil_div(height, rows);
       const Index fewest = team == Team::block ? 32 : least_threads;
       const Index threads = std::max(round_up(ceil_div(lanes, most_blocks), 32), fewest);
-      if (threads > most_threads || staging_bytes<T>(threads, rows) + election_bytes > card().shared_bytes)
+      const bool crowded = team == Team::block && threads > most_threads_alone && cluster_limit() > 0;
+      if (crowded || threads > most_threads ||
+          staging_bytes<T>(threads, rows) + ballot_bytes(team) > card().shared_bytes)
         continue;
       return {index, team, static_cast<int>(ceil_div(lanes, threads)), static_cast<int>(threads)};
     }
@@ -237,7 +243,9 @@ int panel_width(Index rows) {
   return held<T> / row_counts.at(arrange<T>(rows).row_count_index);
 }
 
-std::size_t panel_scratch_bytes() { return 2 * most_grid_blocks * sizeof(Nominee<double, held<double>>); }
+std::size_t panel_scratch_bytes() {
+  return 2 * most_grid_blocks * sizeof(Nominee<Complex64, held<Complex64>>);
+}
 
 template <class T>
 void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, StreamHandle stream) {

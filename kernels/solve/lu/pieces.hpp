@@ -1,4 +1,4 @@
-// The three kernels that blocked elimination needs beside GEMM. Each enqueues its work and does not wait.
+// The kernels that blocked elimination needs beside GEMM. Each enqueues its work and does not wait.
 #pragma once
 
 #include <cstdint>
@@ -63,5 +63,12 @@ struct SubstitutionBuffers {
 /// zero.
 template <class T>
 void substitute(const Lu<T>& lu, MatrixView<T> b, const SubstitutionBuffers<T>& buffers, StreamHandle stream);
+
+template <class T>
+bool fits_one_block(const Solve<T>& system);
+
+/// Factorises and solves in one launch, leaving A as it was.
+template <class T>
+void solve_in_one_block(const Solve<T>& system, StreamHandle stream);
 
 }  // namespace podium

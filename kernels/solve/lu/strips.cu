@@ -3,8 +3,8 @@
 // them back.
 #include "harness/device/launch.cuh"
 #include "kernels/common/shuffle.cuh"
-#include "kernels/solve/lu/divisor.cuh"
 #include "kernels/solve/lu/pieces.hpp"
+#include "kernels/solve/lu/triangle.cuh"
 
 namespace podium {
 namespace {
@@ -61,7 +61,7 @@ __device__ void solve_strip(const Lu<T>& lu, const StripWork<T>& work, TriangleT
 #pragma unroll
       for (int c = 0; c < columns && left == 0; ++c) x[c] = own[(top + lane_index()) * pitch<T> + c];
       if (left == top) break;
-#pragma unroll 8
+#pragma unroll
       for (int p = 0; p < tile; ++p) {
         const T factor = -triangle[lane_index()][p];
 #pragma unroll
@@ -69,18 +69,7 @@ __device__ void solve_strip(const Lu<T>& lu, const StripWork<T>& work, TriangleT
       }
     }
 
-    const int steps = min(tile, work.width - top);
-    const Divisor<T> diagonal(work.upper ? triangle[lane_index()][lane_index()] : T{});
-#pragma unroll 4
-    for (int p = 0; p < steps; ++p) {
-      const T factor = -triangle[lane_index()][p];
-#pragma unroll
-      for (int c = 0; c < columns; ++c) {
-        if (work.upper && lane_index() == p) x[c] = diagonal.divide(x[c]);
-        const T known = from_lane(x[c], p);
-        if (lane_index() > p) x[c] = multiply_add(factor, known, x[c]);
-      }
-    }
+    solve_triangle(triangle[lane_index()], work.upper, x);
 #pragma unroll
     for (int c = 0; c < columns; ++c) own[(top + lane_index()) * pitch<T> + c] = x[c];
   }

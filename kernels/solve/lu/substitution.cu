@@ -5,8 +5,8 @@
 
 #include "harness/device/launch.cuh"
 #include "kernels/common/shuffle.cuh"
-#include "kernels/solve/lu/divisor.cuh"
 #include "kernels/solve/lu/pieces.hpp"
+#include "kernels/solve/lu/triangle.cuh"
 
 namespace podium {
 namespace {
@@ -65,8 +65,6 @@ __global__ void __launch_bounds__(threads)
   const Index source = upper ? at(own_row) : source_row(lu.pivots, own_row, min(top + size, n) - 1);
   if (threadIdx.x < size) rest[threadIdx.x] = in(source, side);
   __syncthreads();
-  const Divisor<T> diagonal[2] = {Divisor<T>(triangle[lane_index()][lane_index()]),
-                                  Divisor<T>(triangle[size - 32 + lane_index()][size - 32 + lane_index()])};
 
   // A warp sums a few rows, with its lanes across the columns. The matrix is loaded before the wait.
   T sums[per_warp] = {};
@@ -94,24 +92,17 @@ __global__ void __launch_bounds__(threads)
   __syncthreads();
   if (warp_index() != 0) return;
 
-  // One warp solves the triangle.
-  T x[per_lane];
+// One warp solves the triangle.
 #pragma unroll
-  for (int c = 0; c < per_lane; ++c) x[c] = rest[c * 32 + lane_index()];
+  for (int first = 0; first < size; first += 32) {
+    T x[1] = {rest[first + lane_index()]};
 #pragma unroll
-  for (int c = 0; c < per_lane; ++c) {
-#pragma unroll 8
-    for (int p = 0; p < 32; ++p) {
-      const T known = from_lane(upper ? diagonal[c].divide(x[c]) : x[c], p);
-#pragma unroll
-      for (int d = c; d < per_lane; ++d) {
-        const T updated = multiply_add(-triangle[d * 32 + lane_index()][c * 32 + p], known, x[d]);
-        x[d] = d > c || lane_index() > p ? updated : lane_index() == p ? known : x[d];
-      }
-    }
-    if (top + c * 32 + lane_index() < n) out(at(top + c * 32 + lane_index()), side) = x[c];
+    for (int p = 0; p < first; ++p) x[0] = multiply_add(-triangle[first + lane_index()][p], rest[p], x[0]);
+    solve_triangle(&triangle[first + lane_index()][first], upper, x);
+    rest[first + lane_index()] = x[0];
+    if (top + first + lane_index() < n) out(at(top + first + lane_index()), side) = x[0];
+    __syncwarp();
   }
-  __syncwarp();
   if (lane_index() == 0) bands_done.store(own_band + 1, cuda::memory_order_release);
 }
 
