@@ -108,7 +108,7 @@ class Input : public testing::Test {
   }
 
   void expect_timed(const std::string& arguments, const std::string& dtype, const std::string& shape) {
-    const Outcome outcome = box.run(podium_run + arguments);
+    const Outcome outcome = box.run(podium_run + "--variants sequential,openblas " + arguments);
     ASSERT_EQ(outcome.status, 0) << outcome;
     for (const std::string variant : {"sequential", "openblas"}) {
       const Record record = row(box.results(), variant);
