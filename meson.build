@@ -33,7 +33,7 @@ if with_cuda
   cuda_flags = ['-std=c++20', '--expt-relaxed-constexpr', '--diag-suppress=445']
   cuda_flags += '-Xcompiler=-Wno-missing-field-initializers,-Wno-restrict'
   if get_option('werror')
-    cuda_flags += ['-Werror=all-warnings', '-Xptxas=--warn-on-spills,--warning-as-error']
+    cuda_flags += '-Werror=all-warnings'
   endif
   portable_flags = []
   foreach arch : get_option('gpu_archs')
@@ -42,6 +42,10 @@ if with_cuda
   portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
   hopper_flags = ['-gencode=arch=compute_90a,code=sm_90a']
   recorded_cuda_flags = portable_flags + hopper_flags
+  if get_option('werror')
+    # A spilled register or a serialised wgmma costs these kernels much of their speed.
+    hopper_flags += '-Xptxas=--warn-on-spills,--warning-as-error'
+  endif
 endif
 
 # Each folder lists its CUDA files here, by their paths from the root. Those named *_sm90.cu are for Hopper alone.
@@ -64,8 +68,5 @@ kernels = declare_dependency(link_whole: gpu_code, dependencies: device)
 
 subdir('bench')
 subdir('tests')
-if with_cuda
-  subdir('tests/cuda')
-endif
 
 summary({'CUDA': with_cuda, 'GPU architectures': with_cuda ? get_option('gpu_archs') : 'none'}, bool_yn: true)

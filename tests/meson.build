@@ -9,3 +9,6 @@ subdir('harness')
 subdir('program')
 subdir('reference')
 subdir('report')
+if with_cuda
+  subdir('cuda')
+endif

@@ -35,6 +35,7 @@ const Register<Variant> registration({
     .name = "best",
     .summary = "the fastest own kernel for the type, the shape and the card",
     .rung = 60,
+    .emulated = true,
     .planners = gemm_planners(FloatTypes{}, [](const auto& gemm) { return plan_best_gemm(gemm); }),
 });
 

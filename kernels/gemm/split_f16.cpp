@@ -21,8 +21,8 @@ constexpr Index greatest_depth = Index{1} << 28;  // A line's score must fit 32 
 /// What the packing and the three extra launches cost, in clocks.
 template <class T>
 double packing_clocks(const Gemm<T>& gemm, std::size_t packed_bytes) {
-  constexpr double launches = 14000;
-  constexpr double bytes_per_clock = 1400;
+  constexpr double launches = 19000;
+  constexpr double bytes_per_clock = 1200;
   const double line_bytes = static_cast<double>(gemm.k()) * sizeof(T);
   const double streaming =
       (static_cast<double>(gemm.m() + gemm.n()) * line_bytes + static_cast<double>(packed_bytes)) /

@@ -22,6 +22,11 @@ Factor<T> simplified(Factor<T> factor) {
   return {factor.data, 1, factor.depth, round_up(factor.depth, 16), true};
 }
 
+template <class T>
+bool straddles(const Factor<T>& factor) {
+  return factor.ld * sizeof(T) > row_bytes && factor.ld * sizeof(T) % row_bytes != 0;
+}
+
 /// The product as the kernel will read it.
 template <class T>
 struct Prepared {
@@ -65,13 +70,14 @@ std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTil
   if (gemm.k() == 0 || spare_bytes <= 0) return std::nullopt;
 
   const bool exchanged = exchanges_factors(sized.gemm);
-  const WgmmaTiling tiling =
-      forced.value_or(choose_wgmma_tiling({.x_lines = exchanged ? gemm.n() : gemm.m(),
-                                           .y_lines = exchanged ? gemm.m() : gemm.n(),
-                                           .steps = ceil_div(gemm.k(), row_bytes / sizeof(T)),
-                                           .result_bytes = sizeof(T),
-                                           .workspace_limit_bytes = spare_bytes},
-                                          card()));
+  const WgmmaTiling tiling = forced.value_or(
+      choose_wgmma_tiling({.x_lines = exchanged ? gemm.n() : gemm.m(),
+                           .y_lines = exchanged ? gemm.m() : gemm.n(),
+                           .steps = ceil_div(gemm.k(), row_bytes / sizeof(T)),
+                           .result_bytes = sizeof(T),
+                           .straddles_cache_lines = straddles(sized.gemm.a) || straddles(sized.gemm.b),
+                           .workspace_limit_bytes = spare_bytes},
+                          card()));
   PartialSums<float>(gemm.m(), gemm.n(), tiling.parts, needed);
   const auto run = [=](Workspace workspace, StreamHandle stream) {
     const Prepared<T> prepared(gemm, workspace);

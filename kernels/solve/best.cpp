@@ -1,5 +1,7 @@
-// The fastest own solver: blocked elimination, replayed as a CUDA graph so that the host launches once.
+// The fastest own solver. A small system is solved in one launch. Any other gets blocked elimination,
+// replayed as a CUDA graph so that the host launches once, with look-ahead where panels run in a cluster.
 #include "harness/core/registry.hpp"
+#include "harness/device/card.hpp"
 #include "harness/device/graph.hpp"
 #include "kernels/gemm/gemm.hpp"
 #include "kernels/solve/lu/elimination.hpp"
@@ -14,7 +16,7 @@ Plan plan(const Solve<T>& system) {
         .run = [system](Workspace /*workspace*/, StreamHandle stream) { solve_in_one_block(system, stream); },
         .route = {"one block", core_ceiling<T>}};
   }
-  return replayed(plan_elimination(system, {.look_ahead = true}));
+  return replayed(plan_elimination(system, {.look_ahead = card().arch == 90}));
 }
 
 const Register<Variant> registration({
@@ -22,6 +24,7 @@ const Register<Variant> registration({
     .name = "best",
     .summary = "the fastest own solver for the size and the card",
     .rung = 60,
+    .emulated = true,
     .planners = for_types(BlasTypes{},
                           []<class T>(const Call& call) { return plan(solve_of<T>(call.operands)); }),
 });

@@ -37,7 +37,10 @@ class Panel {
     parallel_for(stored.rows, stored.cols, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
         for (Index j = 0; j < stored.cols; ++j) {
-          const T x = factor_.k_contiguous ? factor_(lines_[i], first + j) : factor_(lines_[j], first + i);
+          // Backwards along k. In its own order, OpenBLAS would repeat its rounding errors and seem to have
+          // none.
+          const Index last = first + depth - 1;
+          const T x = factor_.k_contiguous ? factor_(lines_[i], last - j) : factor_(lines_[j], last - i);
           values_[i * stored.ld + j] = convert<Wide<T>>(x);
           sizes_[i * stored.ld + j] = modulus(convert<Wide<T>>(x));
         }

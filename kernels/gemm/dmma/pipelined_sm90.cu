@@ -107,6 +107,9 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
     Sums sums = {};
 #pragma unroll 1
     for (int step = 0; step < item.steps; ++step) {
+      // A stage is released a step late. A barrier's signal can overtake reads that are still queued, and
+      // only once the products have been issued is it certain that their operands have been read.
+      if (step > 0) ring.release();
       const unsigned char* const tiles = ring.acquire();
 #pragma unroll
       for (int half = 0; half < 2; ++half) {
@@ -122,8 +125,6 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
           for (int i = 0; i < 2 * a_groups; ++i) mma_f64<true>(sums[i][j], first, a[i / 2].at[i % 2]);
         }
       }
-      __syncwarp();
-      ring.release();
     }
 
     if (!b_k_contiguous && left + 16 * b_groups <= gemm.n() && rows_are_aligned(gemm.c.data, gemm.c.ld)) {
@@ -131,6 +132,7 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
     } else {
       store<A, B, false>(sums, gemm, top, left);
     }
+    ring.release();
   });
 }
 

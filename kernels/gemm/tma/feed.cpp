@@ -30,7 +30,7 @@ CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, 
   CUtensorMap map;
   const CUresult status = encode(&map, type, 2, const_cast<void*>(data), extents.data(), &stride, box.data(),
                                  dense.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                                 CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                                 CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (status != CUDA_SUCCESS)
     throw std::runtime_error("the driver refuses a tensor map: error " + std::to_string(status));
   return map;

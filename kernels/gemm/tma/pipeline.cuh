@@ -160,9 +160,13 @@ class Pipeline {
   template <class Tile, bool is_y>
   __device__ __forceinline__ void produce(const CUtensorMap& map, int offset) {
     const bool for_pair = is_y && feed_.cluster > 1;
+    bool backwards = true;
     for_each_item([&](const WorkItem& item) {
+      // Every other tile runs backwards along k, and so starts on what the last wave left in L2.
+      backwards = !backwards;
 #pragma unroll 1
-      for (int step = item.first_step; step < item.first_step + item.steps; ++step, advance()) {
+      for (int count = 0; count < item.steps; ++count, advance()) {
+        const int step = item.first_step + (backwards ? item.steps - 1 - count : count);
         const unsigned full = base_ + full_barriers + 8 * stage_;
         barrier_wait(base_ + empty_barriers + 8 * stage_, phase_ ^ 1U);
         barrier_expect(full, Tile::bytes);

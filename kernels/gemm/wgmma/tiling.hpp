@@ -37,9 +37,10 @@ struct WgmmaTiling {
 struct WgmmaWork {
   Index x_lines = 0;
   Index y_lines = 0;
-  Index steps = 0;         ///< Of 128 bytes along k.
-  int result_bytes = 0;    ///< Of one element.
-  bool split_f16 = false;  ///< Six instructions a step, not four.
+  Index steps = 0;                     ///< Of 128 bytes along k.
+  int result_bytes = 0;                ///< Of one element.
+  bool split_f16 = false;              ///< Six instructions a step, not four.
+  bool straddles_cache_lines = false;  ///< Rows of a factor start off 128-byte boundaries.
   double workspace_limit_bytes = 0;
 };
 

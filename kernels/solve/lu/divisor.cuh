@@ -31,28 +31,32 @@ __device__ __forceinline__ Complex<R> ordinary_reciprocal(Complex<R> x) {
   return {unit.re * factor, -unit.im * factor};
 }
 
-/// Divides by multiplying with the reciprocal, unless that would overflow or lose bits. Zero divides by one,
-/// as in LAPACK's factorisation, so that a singular matrix still gets finite factors.
+/// Divides by multiplying with the reciprocal. Where that would overflow or lose bits, both sides are first
+/// scaled by a power of two. Zero divides by one, as in LAPACK's factorisation, so that a singular matrix
+/// gets finite factors.
 template <class T>
-struct alignas(16) Divisor {
+struct Divisor {
   static __device__ __forceinline__ Divisor of(T value) {
-    constexpr Real<T> least = 4 * std::numeric_limits<Real<T>>::min();
+    constexpr Real<T> least = 16 * std::numeric_limits<Real<T>>::min();
     const Real<T> size = pivot_size(value);
-    return {value, ordinary_reciprocal(value), size >= least && size <= 1 / least};
+    const Real<T> scale = size < least && size > 0 ? Real<T>(0x1p64) : size > 1 / least ? Real<T>(0x1p-8) : 1;
+    const T reciprocal = ordinary_reciprocal(scaled(value, scale));
+    return {size == 0 ? convert<T>(1.0) : reciprocal, scale};
   }
 
-  [[nodiscard]] __device__ __forceinline__ T divide(T x) const {
-    T quotient = x * reciprocal;
-    if (__builtin_expect(!ordinary, 0)) quotient = slowly(x, value);
-    return quotient;
-  }
+  [[nodiscard]] __device__ __forceinline__ T divide(T x) const { return scaled(x, scale) * reciprocal; }
 
-  T value;
   T reciprocal;
-  bool ordinary;
+  Real<T> scale;
 
  private:
-  static __device__ __noinline__ T slowly(T x, T y) { return y == T{} ? x : x / y; }
+  static __device__ __forceinline__ T scaled(T x, Real<T> factor) {
+    if constexpr (is_complex<T>) {
+      return {x.re * factor, x.im * factor};
+    } else {
+      return x * factor;
+    }
+  }
 };
 
 }  // namespace podium

@@ -24,8 +24,8 @@ inline constexpr int sending_warps = 4;
 template <class T, int width>
 struct Nominee {
   Bid bid;
-  Divisor<T> divisor;
   T row[width];
+  Divisor<T> divisor;
 };
 
 enum class Team : std::uint8_t { block, cluster, grid };

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Index widest_panel = 32;
 constexpr Index most_sides_in_a_chain = 16;
+constexpr int spared_for_panels = 16;  // Multiprocessors: one cluster.
 
 /// A second stream, of low priority, beside the one that the work is given to.
 class SideStream {
@@ -77,7 +78,7 @@ class Schedule {
 
   Memory carve(Workspace& workspace) const {
     return {{lu_.a, lu_.pivots != nullptr ? lu_.pivots : workspace.take<std::int32_t>(n_), lu_.info},
-            n_ > widest_panel * 4 ? workspace.take<std::byte>(panel_scratch_bytes()) : nullptr,
+            workspace.take<std::byte>(panel_scratch_bytes(n_)),
             {chained_, workspace},
             Workspace(workspace.take<std::byte>(side_gemm_bytes_)),
             workspace};
@@ -106,7 +107,7 @@ class Schedule {
     const Index height = n_ - first;
     const auto bytes = static_cast<double>(height * width * sizeof(T));
     if (width <= widest_panel || bytes <= 12e6) return panel_width<T>(height);
-    if (end == n_ && options_.block_width > 0 && width > options_.block_width) return options_.block_width;
+
     if (width > 8192) return 512;
     if (width > 512) return 256;
     return width > 128 ? 128 : widest_panel;
@@ -127,7 +128,7 @@ class Schedule {
       if (forked)
         steps_.push_back(
             [side = side_](const Memory& /*memory*/, StreamHandle stream) { side->join(stream); });
-      exchange_and_solve(first, stop, columns(begin, first), columns(stop, end));
+      exchange_and_solve(first, stop, columns(begin, first), columns(stop, end), forked);
       const Index put_off = begin == 0 && end == n_ ? columns_to_put_off(first, stop) : 0;
       add_update(stop, n_, first, stop, columns(stop, end - put_off));
       forked = put_off > 0;
@@ -144,8 +145,7 @@ class Schedule {
     const Index next_width = block_width(stop, n_);
     if (next_width <= widest_panel) return 0;
     const auto height = static_cast<double>(n_ - stop);
-    const double factorising_s =
-        options_.overlap * static_cast<double>(next_width) * (1e-6 + 0.2e-9 * height);
+    const double factorising_s = static_cast<double>(next_width) * (1.5e-6 + 0.3e-9 * height);
     const double flops_per_s = std::is_same_v<Real<T>, float> && options_.allow_emulation ? 80e12 : 42e12;
     const double column_s =
         (is_complex<T> ? 8 : 2) * height * static_cast<double>(stop - first) / flops_per_s;
@@ -156,9 +156,10 @@ class Schedule {
 
   /// Applies the exchanges of steps [first, stop) to both sets of columns, and solves for the rows of U on
   /// the right.
-  void exchange_and_solve(Index first, Index stop, MatrixView<T> left, MatrixView<T> right) {
+  void exchange_and_solve(Index first, Index stop, MatrixView<T> left, MatrixView<T> right, bool after_join) {
     const int width = step_width(first, stop);
-    add_strips({.first = first, .width = width, .only_moved = left, .solved = right});
+    add_strips(
+        {.first = first, .width = width, .after_join = after_join, .only_moved = left, .solved = right});
     for (Index next = first + width; next < stop; next += widest_strip_step) {
       add_strips({.first = next, .width = step_width(next, stop), .only_moved = left});
       add_strips({.first = next, .width = step_width(next, stop), .only_moved = right});
@@ -207,7 +208,7 @@ class Schedule {
   }
 
   void add_side_update(Index first, Index stop, MatrixView<T> target) {
-    Plan update = plan_update(stop, n_, first, stop, target, {.spared_multiprocessors = options_.spared});
+    Plan update = plan_update(stop, n_, first, stop, target, {.spared_multiprocessors = spared_for_panels});
     side_gemm_bytes_ = std::max(side_gemm_bytes_, update.workspace_bytes);
     if (!side_) side_ = std::make_shared<SideStream>();
     steps_.push_back([side = side_, run = std::move(update.run)](const Memory& memory, StreamHandle stream) {

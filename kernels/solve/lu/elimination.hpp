@@ -9,9 +9,6 @@ struct EliminationOptions {
   bool allow_emulation = true;  ///< In the GEMM updates.
   /// Factorise each block of columns on a stream of high priority while the previous block's update goes on.
   bool look_ahead = false;
-  double overlap = 1;
-  int spared = 16;
-  Index block_width = 0;  ///< Columns between two updates of the whole matrix; 0 chooses by size.
 };
 
 /// Replaces lu.a by its factors, and fills in the pivots and the status.

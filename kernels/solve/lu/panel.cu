@@ -8,6 +8,7 @@
 namespace podium {
 namespace {
 
+constexpr int least_threads = 32 * sending_warps;
 constexpr int most_threads = 32 * most_panel_warps;
 constexpr int most_grid_blocks = 256;
 
@@ -93,7 +94,7 @@ class Panel {
       upper_ += panel_.ld + 1;
       if (election_.lane == step) {
         pivot_position = position;
-        pivot_value = divisor.value;
+        pivot_value = pivot.row[0];
       }
     }
   }
@@ -213,7 +214,6 @@ int cluster_limit() {
 /// One block if that is enough; else a cluster, as wide as can be; else a cooperative grid.
 template <class T>
 Arrangement arrange(Index height) {
-  constexpr int least_threads = 32 * sending_warps;
   constexpr int most_threads_alone =
       352;  // Beyond this, a cluster is faster than one crowded multiprocessor.
   for (const Team team : {Team::block, Team::cluster, Team::grid}) {
@@ -243,8 +243,9 @@ int panel_width(Index rows) {
   return held<T> / row_counts.at(arrange<T>(rows).row_count_index);
 }
 
-std::size_t panel_scratch_bytes() {
-  return 2 * most_grid_blocks * sizeof(Nominee<Complex64, held<Complex64>>);
+std::size_t panel_scratch_bytes(Index rows) {
+  const Index blocks = std::min<Index>(ceil_div(rows, least_threads), most_grid_blocks);
+  return 2 * blocks * sizeof(Nominee<Complex64, held<Complex64>>);
 }
 
 template <class T>

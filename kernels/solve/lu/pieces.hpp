@@ -22,7 +22,7 @@ template <class T>
 int panel_width(Index rows);
 
 /// Scratch memory for `factor_panel`.
-std::size_t panel_scratch_bytes();
+std::size_t panel_scratch_bytes(Index rows);
 
 /// Factorises columns [first, first + width) from row `first` down, exchanging rows within those columns
 /// alone.
@@ -37,6 +37,7 @@ struct StripWork {
   Index first = 0;
   int width = 0;  ///< At most widest_strip_step.
   bool exchanges = true;
+  bool after_join = false;   ///< It waits for another stream too, and so must not start early.
   bool upper = false;        ///< Solve with U's diagonal block, not with L's.
   MatrixView<T> only_moved;  ///< Columns, with all n rows, that get the row exchanges alone.
   MatrixView<T> solved;      ///< Columns that then get the triangular solve too.

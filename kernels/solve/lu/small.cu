@@ -17,7 +17,7 @@ constexpr int largest_order = sizeof(T) == 16 ? 64 : 128;
 
 /// What the owner of a column tells the other warps, beside the column itself.
 template <class T>
-struct Pivot {
+struct alignas(16) Pivot {
   Divisor<T> divisor;
   int row;
   int position;
@@ -78,7 +78,7 @@ class SmallSolver {
 #pragma unroll 4
     for (int k = n_ - 1; k >= 0; --k) {
       const Pivot<T> pivot = pivots_[k];
-      const T unknown = pivot.divisor.divide(from_lane(in_row(entries_[0], pivot.row / 32), pivot.row % 32));
+      const T unknown = pivot.divisor.divide(from_lane(in_row(entries_[0], pivot.row), pivot.row % 32));
       if (lane_ == 0) x(k, side) = unknown;
 #pragma unroll
       for (int r = 0; r < rows; ++r)
@@ -89,10 +89,19 @@ class SmallSolver {
  private:
   [[nodiscard]] __device__ __forceinline__ T* column(int j) const { return columns_ + j * pitch + lane_; }
 
-  static __device__ __forceinline__ T in_row(const T (&values)[rows], int wanted) {
+  /// Whether `row` is among the lanes' r-th rows. Comparing r with row / 32 would let the compiler index the
+  /// arrays by it, and that would move them out of registers.
+  static __device__ __forceinline__ bool holds(int r, int row) {
+    return static_cast<unsigned>(row - 32 * r) < 32;
+  }
+
+  static __device__ __forceinline__ T in_row(const T (&values)[rows], int row) {
     T value = values[0];
 #pragma unroll
-    for (int r = 1; r < rows; ++r) value = r == wanted ? values[r] : value;
+    for (int r = 1; r < rows; ++r) {
+      const T other = values[r];
+      value = holds(r, row) ? other : value;
+    }
     return value;
   }
 
@@ -107,10 +116,10 @@ class SmallSolver {
       const Bid bid = positions_[r] >= step ? Bid::of(entries_[0][r], positions_[r]) : Bid{};
       if (bid.beats(best)) {
         best = bid;
-        best_row = r;
+        best_row = r * 32 + lane_;
       }
     }
-    const Pivot<T> own{Divisor<T>::of(in_row(entries_[0], best_row)), best_row * 32 + lane_, best.position};
+    const Pivot<T> own{Divisor<T>::of(in_row(entries_[0], best_row)), best_row, best.position};
     if (winning_lane(best) == lane_) pivots_[step] = own;
 #pragma unroll
     for (int f = rows; f < live * rows; ++f) entries_[f / rows - 1][f % rows] = entries_[f / rows][f % rows];
@@ -119,19 +128,23 @@ class SmallSolver {
   template <int live>
   __device__ __forceinline__ void update(int step) {
     const Pivot<T> pivot = pivots_[step];
-    T uppers[live];
-#pragma unroll
-    for (int r = 0; r < rows; ++r) {
-      if (r != pivot.row / 32) continue;
-#pragma unroll
-      for (int s = 0; s < live; ++s) uppers[s] = from_lane(entries_[s][r], pivot.row % 32);
-    }
+    T factors[rows];
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
       positions_[r] = after_exchange(positions_[r], step, pivot.position);
-      const T factor = pivot.divisor.divide(positions_[r] > step ? column(step)[r * 32] : T{});
+      factors[r] = -pivot.divisor.divide(positions_[r] > step ? column(step)[r * 32] : T{});
+    }
+    // The branch is the same for the whole block, and costs less than selecting the pivot's row from every
+    // column.
 #pragma unroll
-      for (int s = 0; s < live; ++s) entries_[s][r] = multiply_add(-factor, uppers[s], entries_[s][r]);
+    for (int pivot_slot = 0; pivot_slot < rows; ++pivot_slot) {
+      if (!holds(pivot_slot, pivot.row)) continue;
+#pragma unroll
+      for (int s = 0; s < live; ++s) {
+        const T upper = from_lane(entries_[s][pivot_slot], pivot.row % 32);
+#pragma unroll
+        for (int r = 0; r < rows; ++r) entries_[s][r] = multiply_add(factors[r], upper, entries_[s][r]);
+      }
     }
   }
 
@@ -156,7 +169,9 @@ __global__ void __launch_bounds__(32 * warps, 1) small_kernel(Solve<T> system) {
   if (warp_index() != warps - 1) return;
   std::int32_t status = 0;
   for (int k = lane_index(); k - lane_index() < system.n() && status == 0; k += 32) {
-    status = first_status(k < system.n() ? status_of(pivots[k].divisor.value, k) : 0);
+    status = first_status(
+        k < system.n() ? status_of(reinterpret_cast<T*>(shared)[k * SmallSolver<T>::pitch + pivots[k].row], k)
+                       : 0);
   }
   if (lane_index() == 0) *system.info = status;
 }

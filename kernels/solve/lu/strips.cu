@@ -170,7 +170,7 @@ void process_strips(const Lu<T>& lu, const StripWork<T>& work, StreamHandle stre
                    .threads = threads,
                    .stream = stream,
                    .shared_bytes = sizeof(T) * round_up(work.width, tile) * pitch<T>,
-                   .early = true};
+                   .early = !work.after_join};
   launch(strips_kernel<T>, how, lu, work);
 }
 

@@ -26,11 +26,7 @@ __device__ __forceinline__ void solve_triangle(const T* row, bool divides, T (&x
     return;
   }
   const auto diagonal = Divisor<T>::of(row[lane]);
-  if (__all_sync(all_lanes, diagonal.ordinary)) {
-    sweep([&](T value) { return value * diagonal.reciprocal; });
-  } else {
-    sweep([&](T value) { return diagonal.divide(value); });
-  }
+  sweep([&](T value) { return diagonal.divide(value); });
 }
 
 }  // namespace podium

@@ -1,0 +1,115 @@
+// What `podium check` does not look at in the GEMM kernels: repeatability, workspace, and the guard's
+// decisions.
+#include <random>
+
+#include "harness/device/card.hpp"
+#include "kernels/gemm/dmma/tiling.hpp"
+#include "kernels/gemm/split_f16/pieces.hpp"
+#include "kernels/gemm/wgmma/tiling.hpp"
+#include "tests/cuda/on_card.hpp"
+
+namespace podium {
+namespace {
+
+using GemmOnCard = OnCard;
+
+constexpr Card h100{.arch = 90, .multiprocessors = 132, .shared_bytes = 227 * 1024};
+
+Task gemm_task(DType dtype, const Shape& shape, const std::string& op = "nn") {
+  return {.problem = "gemm", .dtype = dtype, .shape = shape, .op = op};
+}
+
+/// Extents from 1 to 2^bits, as likely in each octave.
+Index random_extent(std::mt19937& random, int bits) {
+  return static_cast<Index>(std::exp2(std::uniform_real_distribution<double>(0, bits)(random)));
+}
+
+TEST_F(GemmOnCard, BestRepeatsItsResultBitForBit) {
+  for (const DType dtype : find_problem("gemm").info.types) {
+    for (const Shape& shape : {Shape{2304, 2048, 256}, Shape{96, 80, 20000}, Shape{1001, 999, 515}}) {
+      Task task = gemm_task(dtype, shape);
+      task.beta = {1, 0};
+      load(task);
+      EXPECT_EQ(runs_that_differ(plan_of("best"), 3), 0) << name_of(dtype) << " with m = " << shape[0];
+    }
+  }
+}
+
+TEST_F(GemmOnCard, BestNeedsLessThanTwiceTheOperands) {
+  std::mt19937 random(1);
+  const Problem& problem = find_problem("gemm");
+  for (int draw = 0; draw < 700; ++draw) {
+    const Shape shape = {random_extent(random, 9), random_extent(random, 9), random_extent(random, 13)};
+    const Task task =
+        gemm_task(problem.info.types.at(draw % 7), shape, std::array{"nn", "nt", "tn", "tt"}.at(draw % 4));
+    load(task);
+    EXPECT_LT(static_cast<double>(plan_of("best").workspace_bytes), 2 * problem.work(task).bytes)
+        << "draw " << draw;
+  }
+}
+
+TEST_F(GemmOnCard, TheGuardTakesOrdinaryInputAndRejectsTheRest) {
+  if (card().arch != 90) GTEST_SKIP() << "split_f16 needs Hopper";
+  const std::map<std::string, bool> emulates = {
+      {"uniform", true},     {"gaussian", true},         {"graded", true}, {"signs", true},
+      {"positive", true},    {"zero_lines", true},       {"ramp", false},  {"hidden_outlier", false},
+      {"non_finite", false}, {"subnormal_inputs", false}};
+  for (const DType dtype : {DType::f32, DType::cf32}) {
+    for (const auto& [pattern, expected] : emulates) {
+      Task task = gemm_task(dtype, {520, 512, 1025});
+      task.pattern = pattern;
+      load(task);
+      EXPECT_EQ(run(plan_of("split_f16")).products == 3, expected) << name_of(dtype) << " " << pattern;
+    }
+  }
+}
+
+TEST(Guard, WeighsTinyEntriesAgainstTheDepth) {
+  EXPECT_TRUE((Guard{.worst_scores = {300, 100}, .any_tiny = 1}.accepts(100)));
+  EXPECT_FALSE((Guard{.worst_scores = {300, 101}, .any_tiny = 1}.accepts(100)));
+  EXPECT_TRUE((Guard{.worst_scores = {400, 400}, .any_tiny = 0}.accepts(100)));
+  EXPECT_FALSE((Guard{.worst_scores = {0xffffffff, 1}, .any_tiny = 1}.accepts(100)));
+}
+
+TEST(WgmmaTiling, GivesEveryPartOfKAStepAndKeepsToItsMemory) {
+  std::mt19937 random(2);
+  for (int draw = 0; draw < 2000; ++draw) {
+    const WgmmaWork work{.x_lines = random_extent(random, 14),
+                         .y_lines = random_extent(random, 14),
+                         .steps = random_extent(random, 12),
+                         .result_bytes = 2,
+                         .split_f16 = draw % 2 == 0,
+                         .workspace_limit_bytes = static_cast<double>(random_extent(random, 30))};
+    const WgmmaTiling tiling = choose_wgmma_tiling(work, h100);
+    Workspace needed;
+    PartialSums<float>(work.x_lines, work.y_lines, tiling.parts, needed);
+    ASSERT_LT((tiling.parts - 1) * ceil_div(work.steps, tiling.parts), work.steps);
+    ASSERT_LT(static_cast<double>(needed.used_bytes()), work.workspace_limit_bytes);
+    ASSERT_TRUE(!work.split_f16 || tiling.tile < split_f16_tiles);
+  }
+}
+
+TEST(WgmmaTiling, SplitsKOnlyWhenTilesAreFew) {
+  const auto parts = [](Index lines) {
+    return choose_wgmma_tiling({lines, lines, 512, 2, false, false, 1e9}, h100).parts;
+  };
+  EXPECT_GT(parts(128), 8);
+  EXPECT_EQ(parts(8192), 1);
+}
+
+TEST(DmmaTiling, FitsTheSharedMemoryOfAConsumerCard) {
+  const Card consumer{.arch = 86, .multiprocessors = 28, .shared_bytes = 99 * 1024};
+  std::mt19937 random(3);
+  for (int draw = 0; draw < 500; ++draw) {
+    const Index m = random_extent(random, 13);
+    const Index n = random_extent(random, 13);
+    const Index k = random_extent(random, 15);
+    const auto gemm =
+        make_gemm<double>({nullptr, m, k, k}, Op::none, {nullptr, k, n, n}, Op::none, {nullptr, m, n, n});
+    const DmmaTiling tiling = choose_dmma_tiling(gemm, consumer, 2 * operand_bytes(gemm));
+    ASSERT_LE(dmma_tiles<double>().at(tiling.tile).shared_bytes(sizeof(double)), consumer.shared_bytes);
+  }
+}
+
+}  // namespace
+}  // namespace podium
