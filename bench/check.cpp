@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <limits>
 
 #include "bench/gpu_options.hpp"
 #include "bench/jobs.hpp"
@@ -26,6 +27,7 @@ struct Options {
   std::vector<std::string> dtypes;
   std::vector<std::string> variants;
   bool small = false;
+  std::optional<double> max_flops;
   GpuOptions gpu;
 };
 
@@ -70,11 +72,11 @@ std::vector<Group> plan_groups(const Options& options) {
       Group group{problem, dtype, problem->check_cases(dtype)};
       const auto flops = [&](const Task& task) { return problem->work(task).flops; };
       std::ranges::stable_sort(group.cases, {}, flops);
-      if (options.small) {
-        const double limit = largest_small_case_flops * (is_complex_dtype(dtype) ? 4 : 1);
-        std::erase_if(group.cases, [&](const Task& task) { return flops(task) > limit; });
-        for (Task& task : group.cases) task.guard_bytes = 0;
-      }
+      const double usual_limit =
+          options.small ? largest_small_case_flops : std::numeric_limits<double>::infinity();
+      const double limit = options.max_flops.value_or(usual_limit) * (is_complex_dtype(dtype) ? 4 : 1);
+      std::erase_if(group.cases, [&](const Task& task) { return flops(task) > limit; });
+      for (Task& task : group.cases) task.guard_bytes = options.small ? 0 : task.guard_bytes;
       for (const Variant* variant : select_variants(*problem, options.variants)) {
         if (variant->planners.contains(dtype)) group.tallies.push_back({variant});
       }
@@ -107,6 +109,12 @@ void check_case(Rig& rig, Group& group, const Task& task, std::uint64_t seed) {
   bool staged = false;
   for (Tally& tally : group.tallies) {
     if (!tally.variant->on_gpu() && group.problem->work(task).flops > largest_cpu_case_flops) continue;
+    if (tally.variant->kind == Kind::vendor &&
+        std::ranges::count(group.problem->info.beyond_vendors, task.pattern) > 0) {
+      count(tally, {Verdict::unsupported, "the library promises nothing for such input"},
+            describe(*group.problem, task));
+      continue;
+    }
     // A variant that keeps failing, perhaps by hanging, is not tried further.
     if (tally.failed >= most_failures_shown) {
       ++tally.skipped;
@@ -194,6 +202,9 @@ Action declare(CLI::App& app) {
   add_list(app, "--dtype", options->dtypes, "Element types (default: all)");
   add_list(app, "--variants", options->variants, "Variants (default: all)");
   app.add_flag("--small", options->small, "Small cases only, without guard bands: for compute-sanitizer");
+  app.add_option("--max-flops", options->max_flops,
+                 "Leave out cases of more operations (default with --small: 2e7)")
+      ->check(CLI::Range(100.0, 1e30).description(""));
   options->gpu.declare(app);
   return [options] { return check_command(*options); };
 }

@@ -53,6 +53,8 @@ struct ProblemInfo {
   std::string error_unit;
   /// Patterns that every variant must pass at the timed size before it is timed.
   std::vector<std::string> timed_gates;
+  /// Patterns of `podium check` on which NVIDIA's libraries promise nothing, and so are not judged.
+  std::vector<std::string> beyond_vendors;
 };
 
 struct Work {

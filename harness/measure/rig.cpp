@@ -116,7 +116,7 @@ Finding Rig::verify(const Entry& entry, Route& route) {
 }
 
 Finding Rig::run_and_verify(const Entry& entry, Route& route) {
-  const Reply reply = sample(entry, {});
+  const Reply reply = sample(entry, {.flush = false});
   return reply.verdict == Verdict::passed ? verify(entry, route) : Finding{reply.verdict, reply.reason};
 }
 

@@ -8,7 +8,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Complex64, re, im)
 // The pattern stays behind.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, dtype, shape, op, alpha, beta, padding, misalignment,
                                    guard_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, mode, content, seed, warm_up, calls, settle_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, mode, content, seed, flush, warm_up, calls, settle_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, verb, task, staged_bytes, returned_bytes, variant, routine,
                                    sampling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Route, name, ceiling, products)

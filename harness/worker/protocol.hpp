@@ -35,6 +35,7 @@ struct Sampling {
   Mode mode = Mode::cold;
   Content content = Content::staged;
   std::uint64_t seed = 0;
+  bool flush = true;     ///< Cold: a call whose time nobody wants may leave the cache as it is.
   bool warm_up = false;  ///< First run on other data.
   int calls = 1;         ///< Warm and sustained: the sample is the mean of so many calls in a row.
   double settle_s = 0;   ///< Warm and sustained: untimed calls come first for so long.

@@ -53,7 +53,7 @@ Reply Sampler::sample(const Request& request) {
   } else if (sampling.mode == Mode::host) {
     seconds = time_host_to_host(run);
   } else {
-    executor_.flush_cache();
+    if (sampling.flush) executor_.flush_cache();
     seconds = executor_.time_s(run, 1, {});
   }
   return {.seconds = seconds, .workspace_bytes = plan.workspace_bytes, .route = plan.route};

@@ -13,11 +13,13 @@ struct FastDivisor {
   explicit FastDivisor(Index divisor)
       : multiplier(((std::uint64_t{1} << 63U) + divisor - 1) / divisor), value(static_cast<int>(divisor)) {}
 
-#ifdef __CUDACC__
-  [[nodiscard]] __device__ __forceinline__ int divide(int x) const {
+  [[nodiscard]] PODIUM_HD int divide(int x) const {
+#ifdef __CUDA_ARCH__
     return static_cast<int>(__umul64hi(2U * static_cast<unsigned>(x), multiplier));
-  }
+#else
+    return x / value;
 #endif
+  }
 
   std::uint64_t multiplier = 0;
   int value = 0;

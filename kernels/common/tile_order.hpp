@@ -28,8 +28,7 @@ class TileOrder {
     if (count > INT32_MAX) throw Unsupported("has more tiles than one launch can take");
   }
 
-#ifdef __CUDACC__
-  [[nodiscard]] __device__ __forceinline__ TilePosition at(int index) const {
+  [[nodiscard]] PODIUM_HD TilePosition at(int index) const {
     const int part = part_tiles_.divide(index);
     const int tile = index - part * part_tiles_.value;
     const int band = band_tiles_.divide(tile);
@@ -38,7 +37,6 @@ class TileOrder {
     const int col = height.divide(within);
     return {band * height_.value + within - col * height.value, col, part};
   }
-#endif
 
   Index count;
 

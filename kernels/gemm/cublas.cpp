@@ -35,7 +35,8 @@ cublasOperation_t second_op(const Gemm<T>& gemm) {
   return gemm.a.k_contiguous ? CUBLAS_OP_N : CUBLAS_OP_T;
 }
 
-cublasHandle_t handle_on(Workspace& workspace, StreamHandle stream, cublasPointerMode_t scalars = CUBLAS_POINTER_MODE_HOST) {
+cublasHandle_t handle_on(Workspace& workspace, StreamHandle stream,
+                         cublasPointerMode_t scalars = CUBLAS_POINTER_MODE_HOST) {
   check(cublasSetStream(cublas_handle(), stream));
   check(cublasSetWorkspace(cublas_handle(), workspace.take<std::byte>(workspace_bytes), workspace_bytes));
   check(cublasSetPointerMode(cublas_handle(), scalars));
@@ -44,17 +45,20 @@ cublasHandle_t handle_on(Workspace& workspace, StreamHandle stream, cublasPointe
 
 template <class T>
 void run_plain(const Gemm<T>& g, Workspace workspace, StreamHandle stream) {
-  // Seeing beta = 1, cuBLAS rounds the product to 16 bits before it adds C, which the gates forbid. It cannot see a
-  // beta that is on the device.
+  // Seeing beta = 1, cuBLAS rounds the product to 16 bits before it adds C, which the gates forbid. It cannot
+  // see a beta that is on the device.
   const bool hides_beta = sizeof(T) == 2 && g.beta == convert<Sum<T>>(1.0);
-  auto* const handle = handle_on(workspace, stream, hides_beta ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
+  auto* const handle =
+      handle_on(workspace, stream, hides_beta ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
   std::array on_host = {g.alpha, g.beta};
   Sum<T>* const scalars = hides_beta ? workspace.take<Sum<T>>(2) : on_host.data();
-  if (hides_beta) check(cudaMemcpyAsync(scalars, on_host.data(), sizeof on_host, cudaMemcpyHostToDevice, stream));
+  if (hides_beta)
+    check(cudaMemcpyAsync(scalars, on_host.data(), sizeof on_host, cudaMemcpyHostToDevice, stream));
 
   const cudaDataType type = cuda_type(dtype_of<T>());
-  check(cublasGemmEx_64(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), scalars, g.b.data, type, g.b.ld,
-                        g.a.data, type, g.a.ld, scalars + 1, g.c.data, type, g.c.ld, compute_type<T>, CUBLAS_GEMM_DEFAULT));
+  check(cublasGemmEx_64(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), scalars, g.b.data, type,
+                        g.b.ld, g.a.data, type, g.a.ld, scalars + 1, g.c.data, type, g.c.ld, compute_type<T>,
+                        CUBLAS_GEMM_DEFAULT));
 }
 
 template <class T>
@@ -137,9 +141,7 @@ Plan plan(const Call& call) {
                                                  : core_ceiling<T>}};
   cublas_handle();
   if (call.routine == plain_routine) {
-    made.run = [gemm](Workspace workspace, StreamHandle stream) {
-      run_plain(gemm, workspace, stream);
-    };
+    made.run = [gemm](Workspace workspace, StreamHandle stream) { run_plain(gemm, workspace, stream); };
   } else if (call.routine != three_m_routine) {
     made.run = LtProduct<T>(gemm, static_cast<int>(call.routine - first_lt_routine));
   } else if constexpr (is_complex<T>) {

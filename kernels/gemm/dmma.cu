@@ -91,7 +91,10 @@ void launch_tile(const Gemm<T>& gemm, const PartialSums<T>& partial, Launch how,
   how.blocks = order.count;
   how.threads = tile.threads();
   how.shared_bytes = tile.shared_bytes(sizeof(T));
-  const bool aligned = rows_are_aligned(gemm.a.data, gemm.a.ld) && rows_are_aligned(gemm.b.data, gemm.b.ld);
+  const auto in_vectors = [](const Factor<T>& factor) {
+    return rows_are_aligned(factor.data, factor.ld) && factor.stored().cols % Vector<T>::size == 0;
+  };
+  const bool aligned = in_vectors(gemm.a) && in_vectors(gemm.b);
   auto* const on_hopper =
       aligned ? dmma_kernel<T, index, Vector<T>::size, true> : dmma_kernel<T, index, 1, true>;
   launch(card().arch >= 90 ? on_hopper : dmma_kernel<T, index, 1, false>, how, gemm, order, part_depth,

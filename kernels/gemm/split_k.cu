@@ -57,8 +57,10 @@ void add_partial_sums(const Gemm<T>& gemm, const PartialSums<Sum<T>>& sums, Stre
   launch(add_partial_sums_kernel<T>, how, gemm, sums, FastDivisor(gemm.n()), only_if);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PODIUM_INSTANTIATE(T) \
   template void add_partial_sums(const Gemm<T>&, const PartialSums<Sum<T>>&, StreamHandle, const int*);
+// NOLINTEND(bugprone-macro-parentheses)
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 PODIUM_FOR_NARROW_TYPES(PODIUM_INSTANTIATE)
 

@@ -64,6 +64,7 @@ std::vector<Task> gemm_cases(DType dtype) {
   // Enough tiles for every multiprocessor to take several.
   for (const char* op : ops) add({2312, 2568, 264}, op);
   scale(add({2305, 2051, 131}, "nt"), some_alpha, some_beta).padding = 2;
+  scale(add({2304, 2560, 256}), some_alpha, some_beta);
   add({70000, 3, 40});
   add({3, 70000, 40});
   return cases;

@@ -21,7 +21,8 @@ class SolveProblem final : public Problem {
                  .summary = "x from A·x = b, by elimination with partial pivoting",
                  .size_syntax = "N, or NxR for R right-hand sides",
                  .types = {f64, f32, cf64, cf32},
-                 .error_unit = "u·(‖A‖‖x‖+‖b‖)"}) {}
+                 .error_unit = "u·(‖A‖‖x‖+‖b‖)",
+                 .beyond_vendors = {"nan_entry", "inf_entry"}}) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
     if (numbers.size() == 1) return Shape{numbers[0], 1};

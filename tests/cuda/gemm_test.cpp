@@ -64,6 +64,21 @@ TEST_F(GemmOnCard, TheGuardTakesOrdinaryInputAndRejectsTheRest) {
   }
 }
 
+TEST(TileOrder, VisitsEveryTileOfEveryPartOnce) {
+  for (const int rows : {1, 7, 8, 9, 17}) {
+    for (const int cols : {1, 5}) {
+      const TileOrder order(rows, cols, 3);
+      std::vector<int> visits(3 * rows * cols);
+      for (int index = 0; index < order.count; ++index) {
+        const TilePosition tile = order.at(index);
+        ASSERT_TRUE(tile.row < rows && tile.col < cols);
+        ++visits.at((tile.part * rows + tile.row) * cols + tile.col);
+      }
+      EXPECT_EQ(visits, std::vector<int>(3 * rows * cols, 1));
+    }
+  }
+}
+
 TEST(Guard, WeighsTinyEntriesAgainstTheDepth) {
   EXPECT_TRUE((Guard{.worst_scores = {300, 100}, .any_tiny = 1}.accepts(100)));
   EXPECT_FALSE((Guard{.worst_scores = {300, 101}, .any_tiny = 1}.accepts(100)));

@@ -26,7 +26,8 @@ __device__ __forceinline__ void await_copies() {
 }
 
 /// A tile keeps the orientation that it has in global memory. That is a run-time matter, since 64-bit tensor
-/// instructions leave plenty of issue slots for address arithmetic. Each copy moves `width` elements.
+/// instructions leave plenty of issue slots for address arithmetic. Each copy moves `width` elements,
+/// and rows must hold a whole number of those.
 template <class T, int lines, int depth, int threads, int width>
 class TileCopier {
   static constexpr int copies = lines * depth / width;
@@ -52,7 +53,7 @@ class TileCopier {
   __device__ __forceinline__ void copy(T* tile, int depth_left) {
     const int rows = (k_contiguous_ ? lines_left_ : depth_left) - row_;
     const int cols = (k_contiguous_ ? depth_left : lines_left_) - col_;
-    const int valid_bytes = max(0, min(cols, width)) * static_cast<int>(sizeof(T));
+    const int valid_bytes = cols > 0 ? width * static_cast<int>(sizeof(T)) : 0;
     const auto to = shared_address(tile + row_ * pitch() + col_);
     const T* from = next_;
 #pragma unroll

@@ -55,13 +55,15 @@ __device__ __forceinline__ Group load_group(const T* line, Index stride, int dep
 }
 
 __device__ __forceinline__ void store_group(const Group& values, Half* line, int index) {
-  Vector<__half2> high;
-  Vector<__half2> low;
+  Vector<unsigned> high;
+  Vector<unsigned> low;
+  const auto bits = [](__half2_raw pair) { return same_bits<unsigned>(pair); };
 #pragma unroll
   for (int e = 0; e < group / 2; ++e) {
-    high.element[e] = __floats2half2_rn(values.x[2 * e], values.x[2 * e + 1]);
-    const float2 kept = __half22float2(high.element[e]);
-    low.element[e] = __floats2half2_rn(values.x[2 * e] - kept.x, values.x[2 * e + 1] - kept.y);
+    const __half2 rounded = __floats2half2_rn(values.x[2 * e], values.x[2 * e + 1]);
+    const float2 kept = __half22float2(rounded);
+    high.element[e] = bits(rounded);
+    low.element[e] = bits(__floats2half2_rn(values.x[2 * e] - kept.x, values.x[2 * e + 1] - kept.y));
   }
   auto* const row = reinterpret_cast<uint4*>(line) + index / 4 * 8;
   row[index % 4] = same_bits<uint4>(high);
@@ -165,7 +167,7 @@ __global__ void __launch_bounds__(threads, 2)
   if (first_group != 0 || !real_line) return;
 
   // The padding was counted as small. A line of zeros has exact products, and needs no score.
-  const auto padding = static_cast<unsigned>(job.to.ld / 2 - job.from.depth * (sizeof(T) / sizeof(float)));
+  const auto padding = static_cast<unsigned>(job.to.ld / 2 - job.from.depth * SplitBuffers<T>::parts);
   if (bits != 0) atomicMax(&guard->worst_scores[job.side], in_range ? score - 4 * padding : highest_score);
   const Index copies = job.to.lines / job.from.lines;
   for (Index copy = 0; copy < copies; ++copy)

@@ -11,9 +11,12 @@ namespace podium {
 /// A larger size wins, and then a lower position. The size is a magnitude's bits, so NaN wins and ends the
 /// search.
 struct alignas(16) Bid {
-  unsigned high = 0;
-  unsigned low = 0;
-  int position = INT_MAX;
+  unsigned high;
+  unsigned low;
+  int position;
+
+  /// Loses to every row.
+  static __device__ __forceinline__ Bid none() { return {0, 0, INT_MAX}; }
 
   template <class T>
   static __device__ __forceinline__ Bid of(T x, int position) {

@@ -96,7 +96,7 @@ class Election {
   }
 
   __device__ __forceinline__ const N& best_of(const N* nominees, int count) const {
-    return nominees[min(winning_lane(lane < count ? nominees[lane].bid : Bid{}), count - 1)];
+    return nominees[min(winning_lane(lane < count ? nominees[lane].bid : Bid::none()), count - 1)];
   }
 
   __device__ __forceinline__ const N& local_winner(int step) const {
@@ -136,7 +136,7 @@ class Election {
       if (lane < chunks) reinterpret_cast<uint4*>(&slots[blockIdx.x])[lane] = local[lane];
     }
     cooperative_groups::this_grid().sync();
-    Bid best;
+    Bid best = Bid::none();
     int block = 0;
     for (int i = lane; i < blocks_; i += 32) {
       if (const Bid bid = slots[i].bid; bid.beats(best)) {

@@ -119,11 +119,11 @@ class Panel {
 
   template <int live>
   __device__ __forceinline__ void nominate(int step) {
-    Bid best;
+    Bid best = Bid::none();
     int best_row = 0;
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
-      const Bid bid = positions_[r] >= step ? Bid::of(entries_[r][0], positions_[r]) : Bid{};
+      const Bid bid = positions_[r] >= step ? Bid::of(entries_[r][0], positions_[r]) : Bid::none();
       if (r == 0 || bid.beats(best)) {
         best = bid;
         best_row = r;
@@ -253,9 +253,9 @@ void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, S
   const Arrangement shape = arrange<T>(lu.a.rows - first);
   with_index<row_counts.size()>(shape.row_count_index, [&](auto index) {
     constexpr int rows = row_counts[index];
-    auto* const kernel = shape.team == Team::block     ? panel_kernel<T, 1, Team::block>
-                         : shape.team == Team::cluster ? panel_kernel<T, rows, Team::cluster>
-                                                       : panel_kernel<T, rows, Team::grid>;
+    using Kernel = void (*)(Lu<T>, Index, int, std::byte*);
+    const Kernel kernels[] = {panel_kernel<T, 1, Team::block>, panel_kernel<T, rows, Team::cluster>,
+                              panel_kernel<T, rows, Team::grid>};
     const Launch how{.blocks = shape.blocks,
                      .threads = static_cast<unsigned>(shape.threads),
                      .stream = stream,
@@ -263,7 +263,7 @@ void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, S
                      .cluster = shape.team == Team::cluster ? shape.blocks : 1,
                      .cooperative = shape.team == Team::grid,
                      .early = first > 0 && shape.team != Team::grid};
-    launch(kernel, how, lu, first, width, scratch);
+    launch(kernels[static_cast<int>(shape.team)], how, lu, first, width, scratch);
   });
 }
 

@@ -108,12 +108,12 @@ class SmallSolver {
   /// The owner finds the pivot, hands its first column over, and shifts the others left.
   template <int live>
   __device__ __forceinline__ void publish(int step) {
-    Bid best;
+    Bid best = Bid::none();
     int best_row = 0;
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
       column(step)[r * 32] = entries_[0][r];
-      const Bid bid = positions_[r] >= step ? Bid::of(entries_[0][r], positions_[r]) : Bid{};
+      const Bid bid = positions_[r] >= step ? Bid::of(entries_[0][r], positions_[r]) : Bid::none();
       if (bid.beats(best)) {
         best = bid;
         best_row = r * 32 + lane_;
