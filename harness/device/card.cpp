@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "harness/device/built_arch.hpp"
 #include "harness/device/check.hpp"
 
 namespace podium {
@@ -25,6 +26,8 @@ Card query(int device) {
       .l2_bytes = static_cast<std::size_t>(attribute(cudaDevAttrL2CacheSize)),
       .fast_f64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4,
   };
+  // Code for an older card runs on this one, but lacks the branches for newer features.
+  if (const int built = built_arch(); built > 0 && built < 90) found.arch = std::min(found.arch, built);
   if (arch_limit > 0) {
     const std::size_t consumer_kib = arch_limit < 80 ? 64 : 99;
     found.arch = std::min(found.arch, arch_limit);

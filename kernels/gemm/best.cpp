@@ -5,8 +5,14 @@
 
 namespace podium {
 
+/// Kernels count lines in 32 bits, and round them up to whole tiles.
+constexpr Index largest_extent = INT32_MAX - 1024;
+
 template <class T>
 Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
+  if (gemm.m() == 0 || gemm.n() == 0) return {.run = [](Workspace /*workspace*/, StreamHandle /*stream*/) {}};
+  if (std::max({gemm.m(), gemm.n(), gemm.k()}) > largest_extent)
+    throw Unsupported("m, n and k must be under 2^31 − 2^10");
   const Card& here = card();
   const bool hopper = here.arch == 90;
   if constexpr (is_narrow<T>) {

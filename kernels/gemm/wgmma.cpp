@@ -1,7 +1,6 @@
-// Hopper's tensor cores at full rate. One thread has the tensor copy engine fill a ring of shared-memory
-// stages, and two warpgroups multiply straight from them, so no operand passes through a register. A block
-// stays on its multiprocessor from tile to tile, and pairs of blocks share their loads of B. The limit is the
-// card's power.
+// Hopper's tensor cores at full rate. The tensor copy engine fills a ring of shared-memory stages, and two
+// warpgroups multiply straight from them. A block stays on its multiprocessor from tile to tile, and pairs of
+// blocks share their loads of one factor. The limit is the card's power.
 //
 // This file prepares the product: the copy engine needs aligned rows, and whatever lacks them is repacked
 // first.

@@ -1,5 +1,5 @@
 // The fastest own solver. A small system is solved in one launch. Any other gets blocked elimination,
-// replayed as a CUDA graph so that the host launches once, with look-ahead where panels run in a cluster.
+// replayed as a CUDA graph so that the host launches once, with look-ahead on Hopper.
 #include "harness/core/registry.hpp"
 #include "harness/device/card.hpp"
 #include "harness/device/graph.hpp"

@@ -63,7 +63,7 @@ void compute(const Gemm<T>& gemm, std::byte* result) {
   const Index m = gemm.m();
   const Index n = gemm.n();
   // Summed in one piece, the reference would repeat an f64 variant's own rounding errors, and so hide them.
-  const Index step = std::min(reference_panel_depth(m + n), round_up(ceil_div(gemm.k(), 16), 64));
+  const Index step = std::min({reference_panel_depth(m + n), round_up(ceil_div(gemm.k(), 16), 64), gemm.k()});
   const std::size_t bytes = ReferenceProduct<T>::bytes(m * n);
   const DevicePanel<T> a(gemm.a, step);
   const DevicePanel<T> b(gemm.b, step);

@@ -14,7 +14,8 @@ template <class T>
 struct Solve {
   MatrixView<T> a;  ///< Square. The solver may destroy it.
   MatrixView<T> b;  ///< One column for each right-hand side. X replaces it.
-  /// Receives 0, or the first column whose pivot is zero, counted from 1; X then means nothing.
+  /// Receives 0; or, if X means nothing, the first column whose pivot is zero, counted from 1, or
+  /// info_not_finite.
   std::int32_t* info = nullptr;
 
   [[nodiscard]] PODIUM_HD Index n() const { return a.rows; }

@@ -8,6 +8,7 @@ test(
     dependencies: [references, kernels, gtest], link_language: 'cpp',
   ),
   protocol: 'gtest',
+  is_parallel: false,
   timeout: 600,
 )
 
@@ -17,5 +18,6 @@ test(
   depends: tilings,
   env: program_environment + {'PODIUM_PROGRAM': tilings.full_path()},
   protocol: 'gtest',
+  is_parallel: false,
   timeout: 1200,
 )

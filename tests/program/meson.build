@@ -22,6 +22,7 @@ foreach name : ['verdicts', 'isolation', 'command_line', 'inputs', 'gpu']
     depends: [podium, impostors],
     env: program_environment,
     protocol: 'gtest',
+    is_parallel: name != 'gpu',
     timeout: name == 'gpu' ? 1200 : 300,
   )
 endforeach

@@ -109,8 +109,8 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
     for (int step = 0; step < item.steps; ++step) {
       // A stage is released a step late. A barrier's signal can overtake reads that are still queued, and
       // only once the products have been issued is it certain that their operands have been read.
-      if (step > 0) ring.release();
       const unsigned char* const tiles = ring.acquire();
+      if (step > 0) ring.release();
 #pragma unroll
       for (int half = 0; half < 2; ++half) {
         A a[a_groups];

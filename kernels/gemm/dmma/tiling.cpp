@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "harness/core/error.hpp"
 #include "kernels/gemm/dmma/pipelined.hpp"
 #include "kernels/gemm/split_k.hpp"
 
@@ -70,6 +71,7 @@ Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions&
 template <class T>
 CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options) {
   const Card& here = card();
+  if (here.arch < 80) throw Unsupported("needs a card and a build of compute capability 8.0");
   const DmmaTiling tiling = choose_dmma_tiling(gemm, here, 2 * operand_bytes(gemm));
   if constexpr (std::is_same_v<T, double>) {
     constexpr Index tile = pipelined_dmma_tile;

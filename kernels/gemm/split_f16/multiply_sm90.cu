@@ -25,7 +25,7 @@ __device__ __forceinline__ void multiply_stage(float (&fresh)[count], const unsi
   const auto product = [&](int x_slice, int y_slice, bool keeps = true) {
     wgmma<Half, true, true>(fresh, x.at(x_slice), y.at(y_slice, y_line), keeps);
   };
-  // The small terms come first, while the sum is small too. Low times low is below f32's precision.
+  // The small terms come first, while the sum is small too. Low times low is left out: it is about u.
   wgmma_fence();
   product(low, high, adds);
   product(low + 1, high + 1);
@@ -82,7 +82,8 @@ __device__ __forceinline__ void multiply_in_halves(float (&sums)[128], Stages& r
   }
 }
 
-/// Truncating over P terms at a time costs about 0.2·P/√k of f32's own error. This keeps P at 1.5·√k, or 32.
+/// Truncating over P terms at a time costs about 0.2·P/√k of f32's own error. This keeps P near 1.5·√k, from
+/// 32 to 128.
 int stretch_for(Index depth) {
   return std::clamp(static_cast<int>(1.5 * std::sqrt(static_cast<double>(depth))) / numbers_per_row, 1, 4);
 }
@@ -128,7 +129,7 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
 
     // Undo the scaling. Lines beyond the matrix take the last one's scale, and are not stored.
     const auto scale_of = [](const SplitFactor& factor, int line) {
-      return __ldg(factor.scales + min(line, static_cast<int>(factor.lines) - 1));
+      return factor.scales[min(line, static_cast<int>(factor.lines) - 1)];
     };
     const float row_scales[2] = {scale_of(results.a, top + PlainPairs::lane_row()),
                                  scale_of(results.a, top + PlainPairs::lane_row() + 8)};

@@ -7,11 +7,12 @@ namespace podium {
 
 struct EliminationOptions {
   bool allow_emulation = true;  ///< In the GEMM updates.
-  /// Factorise each block of columns on a stream of high priority while the previous block's update goes on.
+  /// Part of each update moves to a second stream, and runs while the next block of columns is factorised.
+  /// The caller's stream should have a high priority, as it has under `replayed`.
   bool look_ahead = false;
 };
 
-/// Replaces lu.a by its factors, and fills in the pivots and the status.
+/// For n >= 1. Replaces lu.a by its factors, and fills in the pivots and the status.
 template <class T>
 Plan plan_lu(const Lu<T>& lu, const EliminationOptions& options = {});
 

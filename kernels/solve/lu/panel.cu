@@ -19,7 +19,7 @@ template <class T>
 constexpr int held = sizeof(T) == 16 ? 16 : 32;
 
 /// Rows a thread, for ever taller panels.
-constexpr std::array row_counts = {1, 2, 4};
+constexpr std::array row_counts = {1, 2, 4, 8};
 
 template <class T, int rows, Team team>
 class Panel {
@@ -197,8 +197,8 @@ std::size_t staging_bytes(int threads, int rows) {
 /// The most blocks that one cluster can have here: 16 on a whole H100, fewer on a slice of one.
 int cluster_limit() {
   static const int limit = [] {
-    auto* const kernel = panel_kernel<double, 4, Team::cluster>;
-    const std::size_t bytes = staging_bytes<double>(most_threads, 4);
+    auto* const kernel = panel_kernel<double, row_counts.back(), Team::cluster>;
+    const std::size_t bytes = staging_bytes<double>(most_threads, row_counts.back());
     const cudaLaunchConfig_t config{
         .gridDim = largest_cluster, .blockDim = most_threads, .dynamicSmemBytes = bytes};
     int size = 0;
