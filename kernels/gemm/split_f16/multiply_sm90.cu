@@ -48,9 +48,9 @@ __device__ __forceinline__ void promote(float (&sums)[count], int first, float (
 template <class Stages, int count>
 __device__ __forceinline__ void multiply(float (&sums)[count], Stages& ring, int steps, int stretch) {
   const int x_offset = ring.warp() / 4 * 64 * row_bytes;
+  float fresh[count] = {};  // Left undefined, it would hold on to its registers all through the epilogue.
 #pragma unroll 1
   for (; steps > 0; steps -= stretch) {
-    float fresh[count];
 #pragma unroll 1
     for (int step = 0; step < min(stretch, steps); ++step) {
       const unsigned char* const tiles = ring.acquire();
@@ -127,16 +127,14 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
       multiply(sums, ring, item.steps, results.stretch);
     }
 
-    // Undo the scaling. Lines beyond the matrix take the last one's scale, and are not stored.
-    const auto scale_of = [](const SplitFactor& factor, int line) {
-      return factor.scales[min(line, static_cast<int>(factor.lines) - 1)];
-    };
-    const float row_scales[2] = {scale_of(results.a, top + PlainPairs::lane_row()),
-                                 scale_of(results.a, top + PlainPairs::lane_row() + 8)};
+    // Undo the scaling. Lines beyond the matrix get arbitrary scales, and are not stored.
+    const float* const row_scales = results.a.scales + top + PlainPairs::lane_row();
+    const float* const col_scales = results.b.scales + item.y_line + PlainPairs::lane_col();
 #pragma unroll
-    for (int r = 0; r < count; ++r) {
-      sums[r] *= row_scales[r / 2 % 2] *
-                 scale_of(results.b, item.y_line + PlainPairs::lane_col() + PlainPairs::col(r / 2) + r % 2);
+    for (int pair = 0; pair < count / 2; ++pair) {
+      const float2 scales = *reinterpret_cast<const float2*>(col_scales + PlainPairs::col(pair));
+      sums[2 * pair] *= row_scales[PlainPairs::row(pair)] * scales.x;
+      sums[2 * pair + 1] *= row_scales[PlainPairs::row(pair)] * scales.y;
     }
     to.out.data += item.part * results.part_stride;
     store_floats<PlainPairs>(sums, to, top, item.y_line);

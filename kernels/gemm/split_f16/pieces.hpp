@@ -53,7 +53,8 @@ struct SplitBuffers {
  private:
   SplitFactor carve(Index lines, Workspace& workspace) const {
     const Index ld = 2 * round_up(depth, numbers_per_row);
-    return {workspace.take<Half>(lines * ld), workspace.take<float>(lines), lines, ld};
+    constexpr Index overhang = 256;  // The last tile reads scales for all its lines.
+    return {workspace.take<Half>(lines * ld), workspace.take<float>(lines + overhang), lines, ld};
   }
 };
 
