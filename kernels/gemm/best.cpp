@@ -5,8 +5,23 @@
 
 namespace podium {
 
+namespace {
+
 /// Kernels count lines in 32 bits, and round them up to whole tiles.
 constexpr Index largest_extent = INT32_MAX - 1024;
+
+Gemm<float> as_f32(const Gemm<Tf32>& gemm) {
+  const auto floats = [](const Factor<Tf32>& x) {
+    return Factor<float>{&x.data->value, x.lines, x.depth, x.ld, x.k_contiguous};
+  };
+  return {floats(gemm.a),
+          floats(gemm.b),
+          {&gemm.c.data->value, gemm.m(), gemm.n(), gemm.c.ld},
+          gemm.alpha,
+          gemm.beta};
+}
+
+}  // namespace
 
 template <class T>
 Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
@@ -16,7 +31,16 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
   const Card& here = card();
   const bool hopper = here.arch == 90;
   if constexpr (is_narrow<T>) {
-    if (std::optional<Plan> plan = hopper ? plan_wgmma(gemm) : std::nullopt) return *std::move(plan);
+    std::optional<CostedPlan> piped = hopper ? plan_wgmma(gemm) : std::nullopt;
+    if constexpr (std::is_same_v<T, Tf32>) {
+      // A tf32 is a float, and `dmma` reads any layout. On small or thin products that saves more than it
+      // loses.
+      if (hopper && here.fast_f64) {
+        CostedPlan as_floats = plan_fastest_dmma(as_f32(gemm), options);
+        if (!piped || as_floats.clocks < piped->clocks) return std::move(as_floats.plan);
+      }
+    }
+    if (piped) return std::move(piped->plan);
     return here.arch >= 80 || std::is_same_v<T, Half> ? plan_wmma(gemm) : plan_shared_tiled(gemm);
   } else if constexpr (std::is_same_v<Real<T>, double>) {
     return here.arch >= 80 ? plan_fastest_dmma(gemm, options).plan : plan_register_tiled(gemm);

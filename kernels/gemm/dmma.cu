@@ -76,10 +76,12 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
       stage = stage + 1 == tile.stages ? 0 : stage + 1;
     }
 
+    // The copies beyond k must land before the stages serve the epilogue.
+    static_assert(tile.threads() / 32 * 16 * tile.warp_n <= tile.stages * stage_elements);
+    await_copies<0>();
     const bool whole = partial.parts == 1;
     sums.store(whole ? gemm.c : MatrixView<T>{&partial(at.part, 0, 0), gemm.m(), gemm.n(), partial.ld},
-               top + row, left + col, whole ? gemm.alpha : convert<T>(1.0), whole ? gemm.beta : T{});
-    await_copies<0>();
+               top + row, left + col, whole ? gemm.alpha : convert<T>(1.0), whole ? gemm.beta : T{}, stages);
   }
 }
 

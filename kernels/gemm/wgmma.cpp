@@ -13,6 +13,9 @@
 namespace podium {
 namespace {
 
+constexpr double repack_launch_clocks = 4000;
+constexpr double repacked_bytes_per_clock = 700;
+
 /// A single line whose elements are neighbours runs along k, whatever its transpose says, and any pitch suits
 /// it.
 template <class T>
@@ -61,7 +64,7 @@ struct Prepared {
 }  // namespace
 
 template <class T>
-std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced) {
+std::optional<CostedPlan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced) {
   require_hopper();
   Workspace needed;
   const Prepared<T> sized(gemm, needed);
@@ -77,6 +80,9 @@ std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTil
                            .straddles_cache_lines = straddles(sized.gemm.a) || straddles(sized.gemm.b),
                            .workspace_limit_bytes = spare_bytes},
                           card()));
+  const double repacking = sized.repacks ? repack_launch_clocks + static_cast<double>(needed.used_bytes()) /
+                                                                      repacked_bytes_per_clock
+                                         : 0;
   PartialSums<float>(gemm.m(), gemm.n(), tiling.parts, needed);
   const auto run = [=](Workspace workspace, StreamHandle stream) {
     const Prepared<T> prepared(gemm, workspace);
@@ -85,21 +91,22 @@ std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTil
     run_wgmma(prepared.gemm, tiling, partial, stream, prepared.repacks);
     add_partial_sums(gemm, partial, stream);
   };
-  return Plan{needed.used_bytes(),
-              run,
-              {"wgmma " + tiling.name() + (sized.repacks ? ", repacked" : ""), tensor_ceiling<T>}};
+  return CostedPlan{{needed.used_bytes(),
+                     run,
+                     {"wgmma " + tiling.name() + (sized.repacks ? ", repacked" : ""), tensor_ceiling<T>}},
+                    tiling.clocks + repacking};
 }
 
 #define PODIUM_INSTANTIATE(T) \
-  template std::optional<Plan> plan_wgmma(const Gemm<T>&, const std::optional<WgmmaTiling>&);
+  template std::optional<CostedPlan> plan_wgmma(const Gemm<T>&, const std::optional<WgmmaTiling>&);
 PODIUM_FOR_NARROW_TYPES(PODIUM_INSTANTIATE)
 
 namespace {
 
 template <class T>
 Plan plan(const Gemm<T>& gemm) {
-  std::optional<Plan> made = plan_wgmma(gemm);
-  return made ? *std::move(made) : plan_wmma(gemm);
+  std::optional<CostedPlan> made = plan_wgmma(gemm);
+  return made ? std::move(made->plan) : plan_wmma(gemm);
 }
 
 const Register<Variant> registration({

@@ -14,7 +14,7 @@ inline void require_hopper() {
 
 /// f16, bf16 and tf32. Empty if k is zero, or if repacking would need twice the operands' memory.
 template <class T>
-std::optional<Plan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced = {});
+std::optional<CostedPlan> plan_wgmma(const Gemm<T>& gemm, const std::optional<WgmmaTiling>& forced = {});
 
 /// f32 and cf32. Empty if k is too short for f32's accuracy, or if packing would need twice the operands'
 /// memory.

@@ -33,7 +33,7 @@ void add_wgmma_tile(int tile, int cluster) {
   const std::string suffix = "_tile" + std::to_string(tile) + (cluster > 1 ? "_pairs" : "");
   const auto tiling = [=](Index k) { return WgmmaTiling{tile, cluster, k >= least_depth_to_split ? 3 : 1}; };
   add("wgmma" + suffix, 90, gemm_planners(NarrowTypes{}, [=](const auto& gemm) {
-        return required(plan_wgmma(gemm, tiling(gemm.k())));
+        return required(plan_wgmma(gemm, tiling(gemm.k()))).plan;
       }));
   if (tile >= split_f16_tiles) return;
   add("split_f16" + suffix, 90, gemm_planners(Types<float, Complex32>{}, [=](const auto& gemm) {

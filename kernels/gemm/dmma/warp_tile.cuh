@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/common/mma_f64.cuh"
-#include "kernels/common/shuffle.cuh"
+#include "kernels/common/staged_store.cuh"
 #include "reference/gemm/arguments.hpp"
 
 namespace podium {
@@ -63,24 +63,39 @@ class WarpTile {
     }
   }
 
-  /// Sets the warp's part of `out`, which starts at (top, left), to alpha·sum + beta·out.
-  __device__ __forceinline__ void store(MatrixView<T> out, Index top, Index left, T alpha, T beta) const {
-    const bool aligned =
-        (reinterpret_cast<std::uintptr_t>(out.data) / sizeof(T) | out.ld | out.cols) % 2 == 0;
-    if (sizeof(T) < 16 && aligned) {
-      store_runs<sizeof(T) < 16 ? 2 : 1>(out, top, left, alpha, beta);
-    } else {
-      store_runs<1>(out, top, left, alpha, beta);
+  /// Sets the warp's part of `out`, which starts at (top, left), to alpha·sum + beta·out. Every thread of the
+  /// block calls it, and `staging` is shared memory with room for 16·n elements for each warp.
+  __device__ __forceinline__ void store(MatrixView<T> out, Index top, Index left, T alpha, T beta,
+                                        T* staging) const {
+    if constexpr (sizeof(T) < 16) {
+      if ((reinterpret_cast<std::uintptr_t>(out.data) / sizeof(T) | out.ld | out.cols) % 2 == 0) {
+        store_pairs(out, top, left, alpha, beta);
+        return;
+      }
+    }
+    __syncthreads();
+    const StagedPatch<T, 16, n> patch{staging + warp_index() * 16 * n};
+#pragma unroll
+    for (int i = 0; i < block_rows; ++i) {
+#pragma unroll
+      for (int f = 0; f < 4 * block_cols; ++f)
+        patch(lane_index() / 4 + f / 2 % 2 * 8, lane_index() % 4 * 2 + f / 4 * 8 + f % 2) = sum(i, f);
+      patch.drain(out, top + 16 * i, left, alpha, beta);
     }
   }
 
  private:
-  /// A lane's sums lie in pairs of neighbours, which `length` = 2 moves with one access.
-  template <int length>
-  __device__ __forceinline__ void store_runs(MatrixView<T> out, Index top, Index left, T alpha,
-                                             T beta) const {
-    struct alignas(length * sizeof(T)) Run {
-      T element[length];
+  /// Value f of a block row is register f%4 of its block f/4.
+  [[nodiscard]] __device__ __forceinline__ T sum(int i, int f) const {
+    return convert<T>(Complex64{re_[i][f / 4][f % 4], im_[i][f / 4][f % 4]});
+  }
+
+  /// A lane's sums lie in pairs of neighbours, each moved by one access.
+  __device__ __forceinline__ void store_pairs(MatrixView<T> out, Index top, Index left, T alpha,
+                                              T beta) const {
+    struct alignas(2 * sizeof(T)) Pair {
+      T first;
+      T second;
     };
     const Index first_row = top + lane_index() / 4;
     const Index first_col = left + lane_index() % 4 * 2;
@@ -90,22 +105,20 @@ class WarpTile {
     T* const corner = &out(first_row, first_col);
 #pragma unroll
     for (int i = 0; i < block_rows; ++i) {
-      // Value f is register f%4 of block f/4. All loads come before the stores, so that they are in flight
-      // together.
-      const auto inside = [&](int f) { return i * 16 + f / 2 % 2 * 8 < rows && f / 4 * 8 + f % 2 < cols; };
-      const auto place = [&](int f) {
-        return reinterpret_cast<Run*>(corner + (i * 16 + f / 2 % 2 * 8) * out.ld + f / 4 * 8 + f % 2);
+      // All loads come before the stores, so that they are in flight together.
+      const auto inside = [&](int pair) { return i * 16 + pair % 2 * 8 < rows && pair / 2 * 8 < cols; };
+      const auto place = [&](int pair) {
+        return reinterpret_cast<Pair*>(corner + (i * 16 + pair % 2 * 8) * out.ld + pair / 2 * 8);
       };
-      Run runs[4 * block_cols / length];
+      Pair old[2 * block_cols];
 #pragma unroll
-      for (int f = 0; f < 4 * block_cols; f += length)
-        runs[f / length] = reads && inside(f) ? *place(f) : Run{};
+      for (int pair = 0; pair < 2 * block_cols; ++pair)
+        old[pair] = reads && inside(pair) ? *place(pair) : Pair{};
 #pragma unroll
-      for (int f = 0; f < 4 * block_cols; ++f) {
-        T& value = runs[f / length].element[f % length];
-        value = multiply_add(beta, value,
-                             alpha * convert<T>(Complex64{re_[i][f / 4][f % 4], im_[i][f / 4][f % 4]}));
-        if (f % length == length - 1 && inside(f)) *place(f + 1 - length) = runs[f / length];
+      for (int pair = 0; pair < 2 * block_cols; ++pair) {
+        const Pair value{multiply_add(beta, old[pair].first, alpha * sum(i, 2 * pair)),
+                         multiply_add(beta, old[pair].second, alpha * sum(i, 2 * pair + 1))};
+        if (inside(pair)) *place(pair) = value;
       }
     }
   }

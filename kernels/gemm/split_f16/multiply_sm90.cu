@@ -10,7 +10,7 @@ namespace {
 
 template <int tile>
 using Ring = Pipeline<TileOf<Half, wgmma_tiles[tile].x_lines, true>,
-                      TileOf<Half, wgmma_tiles[tile].y_lines, true>, 2, 0>;
+                      TileOf<Half, wgmma_tiles[tile].y_lines, true>, 2, 8 * float_staging_bytes>;
 
 /// Slices of a packed row: the high halves are in the first two, and the low ones in the last two.
 constexpr int high = 0;
@@ -129,15 +129,22 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
 
     // Undo the scaling. Lines beyond the matrix get arbitrary scales, and are not stored.
     const float* const row_scales = results.a.scales + top + PlainPairs::lane_row();
-    const float* const col_scales = results.b.scales + item.y_line + PlainPairs::lane_col();
+    const float own_scales[2] = {row_scales[0], row_scales[8]};
+    float col_scales[count / 16];  // The warp loads each once, and hands them round.
 #pragma unroll
-    for (int pair = 0; pair < count / 2; ++pair) {
-      const float2 scales = *reinterpret_cast<const float2*>(col_scales + PlainPairs::col(pair));
-      sums[2 * pair] *= row_scales[PlainPairs::row(pair)] * scales.x;
-      sums[2 * pair + 1] *= row_scales[PlainPairs::row(pair)] * scales.y;
+    for (int i = 0; i < count / 16; ++i)
+      col_scales[i] = results.b.scales[item.y_line + 32 * i + lane_index()];
+#pragma unroll
+    for (int block = 0; block < count / 4; ++block) {
+#pragma unroll
+      for (int e = 0; e < 2; ++e) {
+        const float scale = from_lane(col_scales[block / 4], block % 4 * 8 + PlainPairs::lane_col() + e);
+        sums[4 * block + e] *= own_scales[0] * scale;
+        sums[4 * block + 2 + e] *= own_scales[1] * scale;
+      }
     }
     to.out.data += item.part * results.part_stride;
-    store_floats<PlainPairs>(sums, to, top, item.y_line);
+    store_floats<PlainPairs>(sums, to, ring.extra() + ring.warp() * float_staging_bytes, top, item.y_line);
   });
 }
 

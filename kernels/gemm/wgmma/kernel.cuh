@@ -15,7 +15,8 @@ struct WgmmaConfig {
   using Y = TileOf<T, wgmma_tiles[tile].y_lines, exchanged ? a_k_contiguous : b_k_contiguous>;
   static constexpr bool from_registers = is_tf32 && !X::k_contiguous;
   static constexpr int consumers = X::lines / 64;
-  using Ring = Pipeline<X, Y, consumers, is_tf32 ? 0 : 4 * consumers * warp_staging_bytes>;
+  static constexpr int staging_bytes = is_tf32 ? float_staging_bytes : warp_staging_bytes;
+  using Ring = Pipeline<X, Y, consumers, 4 * consumers * staging_bytes>;
   using Pairs = std::conditional_t<exchanged, TransposedPairs,
                                    std::conditional_t<from_registers, InterleavedPairs, PlainPairs>>;
 };
@@ -110,15 +111,15 @@ __global__ void __launch_bounds__(WgmmaConfig<T, tile, a_k_contiguous, b_k_conti
     }
 
     const int x_line = item.x_line + ring.warp() * 16;
+    unsigned char* const staging = ring.extra() + ring.warp() * Config::staging_bytes;
     if (is_tf32 || results.in_parts) {
       FloatOutput<float> to = results.floats;
       to.out.data += item.part * results.part_stride;
       if constexpr (!is_tf32) to = {to.out, 1, 0};
-      store_floats<typename Config::Pairs>(sums, to, Config::exchanged ? item.y_line : x_line,
+      store_floats<typename Config::Pairs>(sums, to, staging, Config::exchanged ? item.y_line : x_line,
                                            Config::exchanged ? x_line : item.y_line);
     } else if constexpr (!is_tf32) {
-      store_narrow(sums, results.narrow, ring.extra() + ring.warp() * warp_staging_bytes, boxes_staged,
-                   x_line, item.y_line);
+      store_narrow(sums, results.narrow, staging, boxes_staged, x_line, item.y_line);
     }
   });
   if constexpr (!is_tf32) await_narrow_stores();

@@ -1,6 +1,7 @@
 // Writes a warp's 16 lines of sums to C.
 #pragma once
 
+#include "kernels/common/staged_store.cuh"
 #include "kernels/gemm/tma/pipeline.cuh"
 
 namespace podium {
@@ -16,6 +17,8 @@ struct FloatOutput {
 
 /// A lane holds its sums in pairs that are neighbours in a row of C. This says which pair lies where.
 struct PlainPairs {
+  using Patch = StagedPatch<float, 16, 32>;  ///< What eight pairs of every lane cover.
+
   static __device__ __forceinline__ int first_register(int pair) { return 2 * pair; }
   static constexpr int second_register = 1;
   static __device__ __forceinline__ int lane_row() { return lane_index() / 4; }
@@ -32,6 +35,8 @@ struct InterleavedPairs : PlainPairs {
 
 /// The same when X is B, so that those two lines are neighbouring columns.
 struct TransposedPairs {
+  using Patch = StagedPatch<float, 32, 16>;
+
   static __device__ __forceinline__ int first_register(int pair) { return pair / 2 * 4 + pair % 2; }
   static constexpr int second_register = 2;
   static __device__ __forceinline__ int lane_row() { return lane_index() % 4 * 2; }
@@ -70,40 +75,44 @@ __device__ __forceinline__ void finish_pairs(const float (&sums)[count], const F
   }
 }
 
-/// Straight from registers: each store of a warp fills whole 32-byte sectors. The warp's tile starts at (top,
-/// left).
+/// Shared memory that `store_floats` needs for each warp.
+inline constexpr int float_staging_bytes = sizeof(float) * 16 * 32;
+
+/// The warp's tile starts at (top, left). Where pairs are aligned they go straight from registers, since each
+/// store of a warp then fills whole 32-byte sectors.
 template <class Pairs, class S, int count>
-__device__ __forceinline__ void store_floats(const float (&sums)[count], const FloatOutput<S>& to, int top,
-                                             int left) {
+__device__ __forceinline__ void store_floats(const float (&sums)[count], const FloatOutput<S>& to,
+                                             unsigned char* staging, int top, int left) {
   constexpr Index far = 1024;
   const Index ld = to.out.ld;
   float* const corner = &to.out(top + Pairs::lane_row(), left + Pairs::lane_col());
   const auto rows = static_cast<int>(min(to.out.rows - top - Pairs::lane_row(), far));
   const auto cols = static_cast<int>(min(to.out.cols - left - Pairs::lane_col(), far));
   const auto place = [&](int pair) { return corner + Pairs::row(pair) * ld + Pairs::col(pair); };
-  const auto inside = [&](int pair, int half) {
-    return Pairs::row(pair) < rows && Pairs::col(pair) + half < cols;
-  };
+  const auto inside = [&](int pair) { return Pairs::row(pair) < rows && Pairs::col(pair) < cols; };
   const bool reads = !(to.beta == S{});
 
   if ((reinterpret_cast<std::uintptr_t>(to.out.data) / sizeof(float) | ld | to.out.cols) % 2 == 0) {
     const auto read = [&](int pair) {
-      return inside(pair, 0) ? *reinterpret_cast<float2*>(place(pair)) : float2{};
+      return inside(pair) ? *reinterpret_cast<float2*>(place(pair)) : float2{};
     };
     const auto write = [&](int pair, float2 value) {
-      if (inside(pair, 0)) *reinterpret_cast<float2*>(place(pair)) = value;
+      if (inside(pair)) *reinterpret_cast<float2*>(place(pair)) = value;
     };
     reads ? finish_pairs<Pairs, true>(sums, to, read, write)
           : finish_pairs<Pairs, false>(sums, to, read, write);
   } else if constexpr (!is_complex<S>) {
-    const auto read = [&](int pair) {
-      return float2{reads && inside(pair, 0) ? place(pair)[0] : 0,
-                    reads && inside(pair, 1) ? place(pair)[1] : 0};
-    };
-    finish_pairs<Pairs, true>(sums, to, read, [&](int pair, float2 value) {
-      if (inside(pair, 0)) place(pair)[0] = value.x;
-      if (inside(pair, 1)) place(pair)[1] = value.y;
-    });
+    const typename Pairs::Patch patch{reinterpret_cast<float*>(staging)};
+#pragma unroll
+    for (int first = 0; first < count / 2; first += 8) {
+#pragma unroll
+      for (int pair = 0; pair < 8; ++pair) {
+        const int r = Pairs::first_register(first + pair);
+        float& staged = patch(Pairs::lane_row() + Pairs::row(pair), Pairs::lane_col() + Pairs::col(pair));
+        *reinterpret_cast<float2*>(&staged) = float2{sums[r], sums[r + Pairs::second_register]};
+      }
+      patch.drain(to.out, top + Pairs::row(first), left + Pairs::col(first), to.alpha, to.beta);
+    }
   }
 }
 

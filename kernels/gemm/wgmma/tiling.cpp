@@ -50,7 +50,9 @@ WgmmaTiling choose_wgmma_tiling(const WgmmaWork& work, const Card& card) {
   const double part_bytes = 4.0 * static_cast<double>(round_up(work.x_lines, 2) * round_up(work.y_lines, 2));
   WgmmaTiling best{.clocks = std::numeric_limits<double>::infinity()};
   for (int tile = 0; tile < (work.split_f16 ? split_f16_tiles : std::ssize(wgmma_tiles)); ++tile) {
+    const Index tile_rows = ceil_div(work.x_lines, wgmma_tiles.at(tile).x_lines);
     for (const int cluster : {2, 1}) {
+      if (tile_rows % cluster != 0 && tile_rows < 8) continue;  // Too many blocks would have nothing to do.
       for (int parts = 1; parts <= card.multiprocessors; ++parts) {
         if (parts > 1 && (2 * parts > work.steps || parts * part_bytes + 256 >= work.workspace_limit_bytes))
           break;
