@@ -1,5 +1,5 @@
 // A fixed grid, sized for the card and not for the matrix, whose threads loop over the elements of C. That
-// frees the launch from the problem's size. It saves no loads, so it is no faster than `naive`.
+// frees the launch from the problem's size. It saves no loads, so its limit is that of `naive`.
 #include "harness/core/registry.hpp"
 #include "harness/device/launch.cuh"
 #include "kernels/gemm/element.cuh"
