@@ -13,10 +13,18 @@
 namespace podium {
 namespace {
 
-void parallel_poison(std::byte* to, std::size_t bytes) {
-  parallel_for(static_cast<Index>(bytes / 8 + 1), 1, [&](Index begin, Index end) {
-    std::memset(to + begin * 8, poison, std::min<std::size_t>(end * 8, bytes) - begin * 8);
+/// Calls body(from, to) in parallel, on disjoint ranges of bytes that cover [begin, end).
+template <class Body>
+void parallel_bytes(std::size_t begin, std::size_t end, const Body& body) {
+  constexpr std::size_t word = 8;
+  parallel_for(static_cast<Index>((end - begin) / word + 1), 1, [&](Index first_word, Index end_word) {
+    body(begin + first_word * word, std::min<std::size_t>(begin + end_word * word, end));
   });
+}
+
+void parallel_poison(std::byte* to, std::size_t bytes) {
+  parallel_bytes(0, bytes,
+                 [&](std::size_t begin, std::size_t end) { std::memset(to + begin, poison, end - begin); });
 }
 
 template <class T, class Value>
@@ -38,9 +46,7 @@ std::optional<std::size_t> first_difference(const std::byte* x, const std::byte*
                                             std::size_t end) {
   std::optional<std::size_t> first;
   std::mutex mutex;
-  parallel_for(static_cast<Index>((end - begin) / 8 + 1), 1, [&](Index from_word, Index to_word) {
-    const std::size_t from = begin + from_word * 8;
-    const std::size_t to = std::min<std::size_t>(begin + to_word * 8, end);
+  parallel_bytes(begin, end, [&](std::size_t from, std::size_t to) {
     if (std::memcmp(x + from, y + from, to - from) == 0) return;
     const auto at = static_cast<std::size_t>(std::mismatch(x + from, x + to, y + from).first - x);
     const std::scoped_lock lock(mutex);
@@ -137,8 +143,8 @@ Finding find_stray_writes(const Operands& staged, const Operands& after) {
 }
 
 void parallel_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
-  parallel_for(static_cast<Index>(bytes / 8 + 1), 1, [&](Index begin, Index end) {
-    std::memcpy(to + begin * 8, from + begin * 8, std::min<std::size_t>(end * 8, bytes) - begin * 8);
+  parallel_bytes(0, bytes, [&](std::size_t begin, std::size_t end) {
+    std::memcpy(to + begin, from + begin, end - begin);
   });
 }
 
