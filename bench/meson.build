@@ -23,6 +23,12 @@ build_info = vcs_tag(
 )
 
 cli11 = dependency('CLI11', include_type: 'system')
+command_sources = []
+command_dependencies = []
+foreach folder : ['judge', 'contest', 'matrices']
+  subdir(folder)
+endforeach
+
 program = declare_dependency(
   link_whole: static_library(
     'program',
@@ -33,10 +39,10 @@ program = declare_dependency(
     'list.cpp',
     'report.cpp',
     'run.cpp',
-    built_in_suites, build_info,
-    dependencies: [measuring, reports, comparisons, cli11, json],
+    command_sources, built_in_suites, build_info,
+    dependencies: [measuring, reports, comparisons, cli11, json, command_dependencies],
   ),
-  dependencies: [references, kernels, measuring, reports, comparisons, matrix_files],
+  dependencies: [references, kernels, measuring, reports, comparisons, matrix_files, command_dependencies],
 )
 
 podium = executable('podium', dependencies: program, link_language: 'cpp')

@@ -1,41 +1,10 @@
-# A variant is one line here: kernels/PROBLEM/NAME.cu, or .cpp if it has no device code.
-variant_files = [
-  'gemm/naive.cu',
-  'gemm/grid_stride.cu',
-  'gemm/shared_tiled.cu',
-  'gemm/register_tiled.cu',
-  'gemm/dmma.cu',
-  'gemm/wmma.cu',
-  'gemm/wgmma.cpp',
-  'gemm/split_f16.cpp',
-  'gemm/cublas.cpp',
-  'gemm/best.cpp',
-  'solve/column_wise.cu',
-  'solve/blocked.cpp',
-  'solve/cusolver.cu',
-  'solve/best.cpp',
-]
-
-piece_files = [
-  'ceilings/portable.cu',
-  'ceilings/wgmma_sm90.cu',
-  'gemm/dmma/pipelined_sm90.cu',
-  'gemm/dmma/tiling.cpp',
-  'gemm/split_f16/multiply_sm90.cu',
-  'gemm/split_f16/pack.cu',
-  'gemm/split_k.cu',
-  'gemm/tma/feed.cpp',
-  'gemm/wgmma/bf16_sm90.cu',
-  'gemm/wgmma/f16_sm90.cu',
-  'gemm/wgmma/repack.cu',
-  'gemm/wgmma/tf32_sm90.cu',
-  'gemm/wgmma/tiling.cpp',
-  'solve/lu/elimination.cpp',
-  'solve/lu/panel.cu',
-  'solve/lu/small.cu',
-  'solve/lu/strips.cu',
-  'solve/lu/substitution.cu',
-]
+# A variant is one line in its folder's list: PROBLEM/NAME.cu, or .cpp if it has no device code. The pieces are
+# all other sources.
+variant_files = []
+piece_files = []
+foreach folder : ['ceilings', 'gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
+  subdir(folder)
+endforeach
 
 host_files = []
 if with_cuda

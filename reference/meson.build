@@ -7,13 +7,15 @@ if not meson.get_compiler('cpp').has_function('LAPACKE_dgetrf_work', dependencie
   lapack += dependency('lapacke', include_type: 'system')
 endif
 
+reference_sources = files('openblas.cpp')
+foreach problem : ['gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
+  subdir(problem)
+endforeach
+
 references = declare_dependency(
   link_whole: static_library(
     'references',
-    'openblas.cpp',
-    'gemm/cases.cpp', 'gemm/openblas.cpp', 'gemm/patterns.cpp', 'gemm/problem.cpp', 'gemm/product.cpp',
-    'gemm/sequential.cpp', 'gemm/verifier.cpp',
-    'solve/cases.cpp', 'solve/openblas.cpp', 'solve/problem.cpp', 'solve/sequential.cpp', 'solve/verifier.cpp',
+    reference_sources,
     dependencies: [core, lapack],
   ),
   dependencies: [core, measuring, lapack],

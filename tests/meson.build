@@ -9,6 +9,11 @@ subdir('harness')
 subdir('program')
 subdir('reference')
 subdir('report')
+subdir('judge')
+subdir('contest')
+subdir('matrices')
+subdir('svd')
+subdir('library')
 if with_cuda
   subdir('cuda')
 endif

@@ -1,0 +1,4 @@
+piece_files += [
+  'ceilings/portable.cu',
+  'ceilings/wgmma_sm90.cu',
+]

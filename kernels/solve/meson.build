@@ -1,0 +1,14 @@
+variant_files += [
+  'solve/column_wise.cu',
+  'solve/blocked.cpp',
+  'solve/cusolver.cu',
+  'solve/best.cpp',
+]
+
+piece_files += [
+  'solve/lu/elimination.cpp',
+  'solve/lu/panel.cu',
+  'solve/lu/small.cu',
+  'solve/lu/strips.cu',
+  'solve/lu/substitution.cu',
+]

@@ -1,0 +1,3 @@
+reference_sources += files(
+  'cases.cpp', 'openblas.cpp', 'patterns.cpp', 'problem.cpp', 'product.cpp', 'sequential.cpp', 'verifier.cpp',
+)
