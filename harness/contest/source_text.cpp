@@ -1,0 +1,136 @@
+#include "harness/contest/source_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace podium::contest {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view blanks = " \t\r\n\f\v";
+
+bool is_identifier_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::string_view skip(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+std::string_view trim(std::string_view text, std::string_view characters) {
+  text = skip(text, characters);
+  return text.substr(0, text.find_last_not_of(characters) + 1);
+}
+
+std::string capitals(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+/// The length of the comment with which the text begins, or 0.
+std::size_t comment_length(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  return 0;
+}
+
+/// The length of the string with which the text begins, or 0.
+std::size_t string_length(std::string_view text) {
+  if (!text.starts_with('"')) return 0;
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != '"' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
+/// The text of the comments before any code, each on lines of its own.
+std::string leading_comments(std::string_view source) {
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  std::string comments;
+  while (true) {
+    source = skip(source, blanks);
+    std::string_view comment = source.substr(0, comment_length(source));
+    if (comment.empty()) return comments;
+    source.remove_prefix(comment.size());
+    comment.remove_prefix(2);
+    if (comment.ends_with("*/")) comment.remove_suffix(2);
+    comments.append(comment) += '\n';
+  }
+}
+
+struct Key {
+  std::size_t start = npos;
+  std::string_view name;
+  std::size_t value_start = npos;
+};
+
+/// The first "CPP_NAME =" at or after `from`.
+Key next_key(std::string_view text, std::size_t from) {
+  for (std::size_t start = text.find("CPP_", from); start != npos; start = text.find("CPP_", start + 1)) {
+    if (start > 0 && is_identifier_character(text[start - 1])) continue;
+    std::size_t end = start;
+    while (end < text.size() && is_identifier_character(text[end])) ++end;
+    const std::size_t sign = text.find_first_not_of(" \t", end);
+    if (sign != npos && text[sign] == '=') return {start, text.substr(start, end - start), sign + 1};
+  }
+  return {};
+}
+
+}  // namespace
+
+Header read_header(std::string_view source) {
+  const std::string comments = leading_comments(source);
+  const std::string_view text = comments;
+  Header header;
+  for (Key key = next_key(text, 0); key.start != npos;) {
+    const Key next = next_key(text, key.value_start);
+    const std::string_view rest = text.substr(0, next.start).substr(key.value_start);
+    const std::string value(trim(rest.substr(0, rest.find_first_of("\r\n")), " \t*,;\""));
+    if (key.name == "CPP_CONTEST") header.contest = value;
+    if (key.name == "CPP_PROBLEM") header.problem = capitals(value.substr(0, value.find_first_of(blanks)));
+    if (key.name == "CPP_LANG") header.language = capitals(value);
+    if (key.name == "CPP_PROCESSES_PER_NODE") header.processes = value;
+    key = next;
+  }
+  std::erase_if(header.language, [](char c) { return blanks.find(c) != npos; });
+  return header;
+}
+
+std::string language_obstacle(const Header& header, std::string_view extension) {
+  const std::string& language = header.language;
+  if (language.find("MPI") != npos) {
+    return fmt::format(
+        "CPP_LANG={} needs MPI, and an entry runs as one process on one machine: use CUDA or C+OPENMP",
+        language);
+  }
+  if (language == "CUDA") return extension == ".cu" ? "" : "CPP_LANG=CUDA needs a file that ends in .cu";
+  if (language == "C+OPENMP" || language == "C")
+    return extension != ".cu" ? ""
+                              : fmt::format("CPP_LANG={} needs a file that ends in .c or .cpp", language);
+  return language.empty() ? "" : fmt::format("CPP_LANG={} is unknown: use CUDA or C+OPENMP", language);
+}
+
+bool mentions(std::string_view source, std::string_view identifier) {
+  while (!source.empty()) {
+    auto length =
+        static_cast<std::size_t>(std::ranges::find_if_not(source, is_identifier_character) - source.begin());
+    if (source.substr(0, length) == identifier) return true;
+    length = std::max({length, comment_length(source), string_length(source), std::size_t{1}});
+    source.remove_prefix(length);
+  }
+  return false;
+}
+
+std::vector<std::string> quoted_includes(std::string_view source) {
+  constexpr std::string_view directive = "include";
+  std::vector<std::string> names;
+  for (std::size_t at = source.find('#'); at != npos; at = source.find('#', at + 1)) {
+    std::string_view rest = skip(source.substr(at + 1), " \t");
+    if (!rest.starts_with(directive)) continue;
+    rest = skip(rest.substr(directive.size()), " \t");
+    if (const std::size_t length = string_length(rest); length > 2)
+      names.emplace_back(rest.substr(1, length - 2));
+  }
+  return names;
+}
+
+}  // namespace podium::contest
