@@ -1,1 +1,1 @@
-reference_sources += []
+reference_sources += files('cases.cpp', 'errors.cpp', 'lapack.cpp', 'openblas.cpp', 'problem.cpp', 'verifier.cpp')
