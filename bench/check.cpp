@@ -48,20 +48,6 @@ struct Group {
   std::vector<Tally> tallies;
 };
 
-std::string describe(const Problem& problem, const Task& task) {
-  std::string text = fmt::format("{} {}{}{}", problem.shape_name(task.shape), task.op,
-                                 task.op.empty() ? "" : " ", task.pattern);
-  const auto scalar = [](Complex64 x) {
-    return x.im == 0 ? fmt::to_string(x.re) : fmt::format("{}{:+}i", x.re, x.im);
-  };
-  if (!(task.alpha == Task().alpha && task.beta == Task().beta)) {
-    text += fmt::format(", alpha {}, beta {}", scalar(task.alpha), scalar(task.beta));
-  }
-  if (task.padding > 0) text += fmt::format(", padding {}", task.padding);
-  if (task.misalignment > 0) text += ", misaligned";
-  return text;
-}
-
 std::vector<Group> plan_groups(const Options& options) {
   const auto chosen = options.problem.empty() ? problems() : std::vector{&find_problem(options.problem)};
   require_known(chosen, options.dtypes, options.variants);

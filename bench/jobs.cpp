@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "harness/core/error.hpp"
@@ -15,9 +14,6 @@ namespace podium {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr Index largest_extent = std::numeric_limits<std::int32_t>::max();
-const Words default_sizes = {"1024"};
 
 // A variant that the user did not name is left out of sizes at which one call would take longer than this.
 constexpr double slowest_variant_s = 0.5;
@@ -35,31 +31,6 @@ Words first_given(const Words& preferred, const Words& other) {
 void require_among(const std::string& name, const Words& known, std::string_view noun) {
   if (std::ranges::count(known, name) > 0) return;
   throw UsageError(fmt::format("unknown {} '{}'; choose from {}", noun, name, fmt::join(known, ", ")));
-}
-
-Shape parse_size(const Problem& problem, std::string_view text) {
-  const auto malformed = [&](std::string_view why) {
-    return UsageError(fmt::format("bad size '{}': {}; {} takes {}", text, why, problem.info.name,
-                                  problem.info.size_syntax));
-  };
-  std::vector<Index> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
-    Index number = 0;
-    const auto [stop, error] = std::from_chars(text.data() + start, text.data() + end, number);
-    if (error == std::errc::invalid_argument || stop != text.data() + end)
-      throw malformed("not made of whole numbers");
-    if (text[start] == '-' || (error == std::errc() && number == 0))
-      throw malformed("each number must be at least 1");
-    if (error != std::errc() || number > largest_extent) {
-      throw malformed(fmt::format("no number may exceed {}", largest_extent));
-    }
-    numbers.push_back(number);
-    start = end + 1;
-  }
-  const std::optional<Shape> shape = problem.shape_from(numbers);
-  if (!shape) throw malformed(fmt::format("it has {} numbers", numbers.size()));
-  return *shape;
 }
 
 std::vector<Mode> parse_modes(const Words& names) {
@@ -93,15 +64,17 @@ std::vector<Task> tasks_for(const Problem& problem, DType dtype, const Benchmark
                             const Benchmark& overrides, std::span<const FileMatrix> files) {
   for (const FileMatrix& file : files) require_representable(file, dtype);
   std::vector<Task> tasks;
-  for (const std::string& size : first_given(first_given(overrides.sizes, benchmark.sizes), default_sizes)) {
+  for (const std::string& size :
+       first_given(first_given(overrides.sizes, benchmark.sizes), {problem.info.default_size})) {
     const std::size_t colon = size.find(':');
     const Words own_op = colon == std::string::npos ? benchmark.ops : Words{size.substr(colon + 1)};
     const Words ops = first_given(first_given(overrides.ops, own_op), {"nn"});
     for (const std::string& op : ops) {
       require_among(op, {"nn", "nt", "tn", "tt"}, "op");
-      Task task{.problem = problem.info.name, .dtype = dtype, .op = problem.info.has_transposes ? op : ""};
-      task.shape =
-          files.empty() ? parse_size(problem, size.substr(0, colon)) : problem.shape_of_files(files, op);
+      Task task = timed_task(
+          problem, dtype,
+          files.empty() ? parse_size(problem, size.substr(0, colon)) : problem.shape_of_files(files, op));
+      if (problem.info.has_transposes) task.op = op;
       if (!files.empty()) task.pattern = file_pattern;
       tasks.push_back(std::move(task));
     }
@@ -205,7 +178,8 @@ std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides,
   std::vector<Job> jobs;
   for (const Benchmark& benchmark : suite.benchmarks) {
     const Problem& problem = find_problem(benchmark.problem);
-    const std::vector<Mode> modes = parse_modes(first_given(overrides.modes, benchmark.modes));
+    std::vector<Mode> modes = parse_modes(first_given(overrides.modes, benchmark.modes));
+    if (problem.info.host_to_host) modes = {Mode::host};
     const Words variants = first_given(overrides.variants, benchmark.variants);
     for (const DType dtype : dtypes_for(problem, first_given(overrides.dtypes, benchmark.dtypes), files)) {
       const std::vector<Entrant> entrants =

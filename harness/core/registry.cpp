@@ -4,11 +4,25 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "harness/core/error.hpp"
 #include "harness/core/problem.hpp"
 
 namespace podium {
+namespace {
+
+std::vector<std::string> plugin_paths;
+
+}  // namespace
+
+void add_plugin(const std::string& path) {
+  const std::string absolute = std::filesystem::absolute(path);
+  for (const PluginLoader& loader : registered<PluginLoader>()) loader.load(absolute);
+  plugin_paths.push_back(absolute);
+}
+
+const std::vector<std::string>& plugins() { return plugin_paths; }
 
 std::vector<const Problem*> problems() {
   std::vector<const Problem*> all;

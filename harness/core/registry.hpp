@@ -33,6 +33,11 @@ struct Library {
   std::function<std::string()> version;
 };
 
+/// Registers the problem and the variants that a file defines. See `add_plugin`.
+struct PluginLoader {
+  std::function<void(const std::string& path)> load;
+};
+
 template <class T>
 std::vector<T>& registered() {
   static std::vector<T> all;
@@ -45,6 +50,11 @@ struct Register {
 };
 
 using RegisterProblem = Register<std::shared_ptr<const Problem>>;
+
+/// Gives the file to every PluginLoader: at once, and again in each worker for built-in variants that starts
+/// later. A submission's worker never sees it. This may move the registered variants.
+void add_plugin(const std::string& path);
+const std::vector<std::string>& plugins();
 
 /// By name.
 std::vector<const Problem*> problems();

@@ -11,7 +11,7 @@ Layout::Layout(const std::vector<Operand>& unplaced, const Task& task) {
   for (const Operand& operand : unplaced) {
     const std::size_t element = size_of(operand.dtype);
     PlacedOperand placed{operand};
-    placed.ld = std::max(operand.cols + task.padding, Index{1});
+    placed.ld = std::max(operand.cols + (operand.tight ? 0 : task.padding), Index{1});
     placed.image_offset = bytes;
     placed.data_offset = round_up(guard, Workspace::alignment) + task.misalignment * element;
     const bool empty = operand.rows == 0 || operand.cols == 0;

@@ -52,6 +52,7 @@ struct Operand {
   Index rows = 0;
   Index cols = 0;
   Role role = Role::input;
+  bool tight = false;  ///< Its rows are never padded, as for a vector.
 };
 
 /// An operand within its image: guard band, rows with their padding, guard band. The images of a task's

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,8 @@ struct Plan {
 /// Throws Unsupported for a task or a card outside the variant's domain.
 using Planner = std::function<Plan(const Call&)>;
 
+struct Submission;
+
 struct Variant {
   std::string problem;
   std::string name;
@@ -62,6 +65,8 @@ struct Variant {
   /// first.
   std::vector<std::string> routines;
   std::map<DType, Planner> planners;
+  /// Set for a variant that is not built in. It runs in a worker of its own, and its planners are empty.
+  std::shared_ptr<const Submission> submission;
 
   [[nodiscard]] bool on_gpu() const { return kind != Kind::cpu; }
 };

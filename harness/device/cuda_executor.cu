@@ -63,7 +63,7 @@ class CudaExecutor final : public Executor {
   Operands allocate(const Layout& layout, std::byte* /*returned*/) override {
     images_.clear();
     spare_ = {};
-    if (workspace_bytes_ > kept_workspace_bytes) workspace_ = {};
+    if (workspace_.bytes() > kept_workspace_bytes) workspace_ = {};
     std::vector<std::byte*> addresses;
     addresses.reserve(layout.operands.size());
     for (const PlacedOperand& operand : layout.operands) {
@@ -72,10 +72,7 @@ class CudaExecutor final : public Executor {
     return {layout, addresses};
   }
 
-  std::byte* reserve_workspace(std::size_t bytes) override {
-    workspace_bytes_ = workspace_.data() == nullptr ? bytes : std::max(bytes, workspace_bytes_);
-    return workspace_.reserve(bytes);
-  }
+  std::byte* reserve_workspace(std::size_t bytes) override { return workspace_.reserve(bytes); }
 
   std::byte* reserve_spare(std::size_t bytes) override { return spare_.reserve(bytes); }
 
@@ -112,6 +109,11 @@ class CudaExecutor final : public Executor {
   }
 
   void finish() override { check(cudaStreamSynchronize(stream())); }
+
+  void drain() override {
+    check(cudaDeviceSynchronize());
+    check(cudaGetLastError());
+  }
 
   double time_s(const Step& body, int calls, const Step& before) override {
     const int spans = before ? calls : 1;
@@ -154,7 +156,6 @@ class CudaExecutor final : public Executor {
   std::vector<std::byte*> pinned_;
   std::vector<DeviceBuffer> images_;
   DeviceBuffer workspace_;
-  std::size_t workspace_bytes_ = 0;
   DeviceBuffer spare_;
   DeviceBuffer eviction_;
 };

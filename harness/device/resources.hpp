@@ -63,6 +63,8 @@ class DeviceBuffer {
     return reinterpret_cast<T*>(data_.get());
   }
 
+  [[nodiscard]] std::size_t bytes() const { return data_ ? bytes_ : 0; }
+
  private:
   std::unique_ptr<std::byte, Destroyer<cudaFree>> data_;
   std::size_t bytes_ = 0;

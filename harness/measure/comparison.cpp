@@ -124,9 +124,11 @@ Record Comparison::record_of(const Rival& rival, Mode mode) {
                 .error = rival.finding.error,
                 .error_bound = rival.finding.bound,
                 .error_rms = rival.finding.rms,
+                .true_error = rival.finding.true_error,
                 .error_unit = rival.finding.error ? problem_.info.error_unit : "",
                 .flops = work.flops,
                 .bytes = work.bytes};
+  if (problem_.info.rate_in_bytes) record.rate_in_bytes = true;
   for (const FileMatrix& file : files_) record.input += (record.input.empty() ? "" : " ") + file.name;
   if (!rival.alive()) return record;
 

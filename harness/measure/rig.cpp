@@ -95,6 +95,16 @@ void Rig::load(const Task& task) {
   inputs_ = Operands(layout_, staged_.data());
 }
 
+bool Rig::takes_uniform() const { return find_problem(task_.problem).info.timed_pattern == uniform_pattern; }
+
+Content Rig::stage_for_trials() {
+  if (takes_uniform()) return Content::generated;
+  const Problem& problem = find_problem(task_.problem);
+  verifier_.reset();
+  fill_inputs(problem, timed_task(problem, task_.dtype, task_.shape), 0, {}, inputs_);
+  return Content::staged;
+}
+
 void Rig::stage(std::uint64_t seed, std::span<const FileMatrix> files) {
   throw_if_interrupted();
   const Problem& problem = find_problem(task_.problem);

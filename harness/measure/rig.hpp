@@ -44,6 +44,12 @@ class Rig final : private Checker {
 
   /// Makes `task` the current one.
   void load(const Task& task);
+  /// Whether a built-in's worker can make the current task's inputs from their seed.
+  [[nodiscard]] bool generates_in_place() const { return task_.pattern == uniform_pattern; }
+  /// Whether uniform numbers are a fit input for the current task's problem.
+  [[nodiscard]] bool takes_uniform() const;
+  /// Puts inputs for untimed calls in shared memory, if workers cannot make them, and tells which they get.
+  Content stage_for_trials();
   /// Makes the current task's inputs in shared memory, and their reference.
   void stage(std::uint64_t seed, std::span<const FileMatrix> files = {});
   /// Where the staged reference came from.

@@ -1,6 +1,7 @@
 // One row of a comparison while it is being measured.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 #include <string>
@@ -25,7 +26,9 @@ struct Rival {
   /// Keeps the first failure, or the largest error so far.
   void note(const Finding& found) {
     if (!alive()) return;
+    const std::optional<double> true_error = std::max(finding.true_error, found.true_error);
     if (found.verdict != Verdict::passed || !finding.error || found.error > finding.error) finding = found;
+    finding.true_error = true_error;
   }
 
   const Variant* variant;

@@ -38,7 +38,7 @@ class Rounds {
       if (players.empty()) return;
       const std::uint64_t seed = secrets_.bits(one_input ? 2 : 2 + round);
       const bool verified = is_verified(round);
-      if (one_input ? round == 0 : verified) {
+      if (one_input ? round == 0 : verified || !rig_.generates_in_place()) {
         rig_.stage(seed, files_);
         wait_until_idle();
       }
@@ -86,16 +86,17 @@ class Rounds {
 
   std::optional<double> take_sample(Rival& rival, std::uint64_t seed, int number, int samples,
                                     bool verified) {
-    const Content fresh = files_.empty() ? Content::generated : Content::staged;
+    const Content fresh = rig_.generates_in_place() ? Content::generated : Content::staged;
     const bool first = number == 0;
     const bool settles = first && mode_ == Mode::sustained && rival.variant->on_gpu();
     const Stopwatch clock;
-    const Reply reply = rig_.sample(rival.entry(), {.mode = mode_,
-                                                    .content = first ? fresh : Content::kept,
-                                                    .seed = seed,
-                                                    .warm_up = first && rival.call_s < slow_call_s,
-                                                    .calls = calls_per_sample(mode_, rival.call_s),
-                                                    .settle_s = settles ? rules_.settle_s : 0});
+    const Reply reply =
+        rig_.sample(rival.entry(), {.mode = mode_,
+                                    .content = first ? fresh : Content::kept,
+                                    .seed = seed,
+                                    .warm_up = first && rival.call_s < slow_call_s && rig_.takes_uniform(),
+                                    .calls = calls_per_sample(mode_, rival.call_s),
+                                    .settle_s = settles ? rules_.settle_s : 0});
     if (reply.verdict != Verdict::passed) {
       rival.note({reply.verdict, reply.reason});
       return std::nullopt;

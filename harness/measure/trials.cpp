@@ -17,19 +17,27 @@ constexpr double long_enough_s = 0.05;
 /// The median of a few samples. The first call loads code and warms up, and counts only if it was a slow one.
 Reply try_out(Rig& rig, const Entry& entry, Mode mode, std::size_t most_samples) {
   constexpr double slow_s = 1;
-  Reply reply = rig.sample(entry, {.content = Content::generated});
+  const Content content = rig.stage_for_trials();
+  Reply reply = rig.sample(entry, {.content = content});
   std::vector<double> samples;
   const bool slow = reply.seconds > slow_s;
   for (const Stopwatch clock; !slow && reply.verdict == Verdict::passed && samples.size() < most_samples &&
                               clock.elapsed_s() < long_enough_s;) {
     const int calls = samples.empty() ? 1 : calls_per_sample(mode, reply.seconds);
-    reply = rig.sample(entry,
-                       {.mode = mode, .content = Content::generated, .seed = samples.size(), .calls = calls});
+    reply = rig.sample(entry, {.mode = mode, .content = content, .seed = samples.size(), .calls = calls});
     samples.push_back(reply.seconds);
   }
   rig.rest(entry);
   if (reply.verdict == Verdict::passed && !samples.empty()) reply.seconds = estimate_median(samples).value;
   return reply;
+}
+
+bool is_valid(const Problem& problem, const Shape& shape) {
+  try {
+    return parse_size(problem, problem.shape_name(shape)) == shape;
+  } catch (const UsageError&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -44,6 +52,7 @@ void leave_out_if_slow(Rig& rig, const Task& task, Rival& rival, double slowest_
   for (Index cap = 256; cap < std::ranges::max(task.shape); cap *= 2) {
     Task smaller = task;
     for (Index& extent : smaller.shape) extent = std::min(extent, cap);
+    if (!is_valid(problem, smaller.shape)) continue;
     rig.load(smaller);
     const Reply reply = try_out(rig, rival.entry(), Mode::cold, 1);
     if (reply.verdict != Verdict::passed) {

@@ -30,18 +30,28 @@ struct Record {
   std::string route;      ///< The routine or kernel that the variant chose, where it has a choice.
   std::uint64_t workspace_bytes = 0;
 
+  // Only a submission has these.
+  std::string source;  ///< Its file, as the user named it.
+  std::string source_sha256;
+  std::vector<std::string> build_options;  ///< Flags, include paths, further sources and libraries.
+  std::optional<bool> restricted;          ///< Whether it declares that it takes only some inputs.
+  std::vector<std::string> declarations;
+  std::optional<bool> sandboxed;
+
   // Whether it was right.
   Verdict verdict = Verdict::skipped;
   std::string reason;                 ///< Why it did not pass.
   std::optional<double> error;        ///< The largest error in the verified timed calls, in `error_unit`.
   std::optional<double> error_bound;  ///< What the gate allowed.
   std::optional<double> error_rms;
+  std::optional<double> true_error;  ///< Of sampled elements, against a double-double reference.
   std::string error_unit;
   std::string checked_by;  ///< Where the reference came from.
 
   // How long it took. Only a record that passed has times.
-  double flops = 0;  ///< Operations in one call.
-  double bytes = 0;  ///< The least memory traffic of one call.
+  double flops = 0;                   ///< Operations in one call.
+  double bytes = 0;                   ///< The least memory traffic of one call.
+  std::optional<bool> rate_in_bytes;  ///< True if the problem's speed is stated in bytes a second.
   std::vector<double> samples_s;
   std::optional<double> median_s;
   std::optional<Interval> median_interval_s;
@@ -57,6 +67,8 @@ struct Record {
   std::optional<double> vendor_ratio;
   std::optional<Interval> vendor_ratio_interval;
   std::optional<int> rank;
+  std::optional<int> heat;         ///< Counted from 1, where the rivals could not all be timed together.
+  std::optional<double> anchor_s;  ///< The median, in that heat, of the variant that ran in all of them.
 
   // The card's state just after the samples, and anything that casts doubt on the figures.
   std::optional<double> clock_mhz;

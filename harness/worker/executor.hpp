@@ -29,6 +29,8 @@ class Executor {
   virtual Operands allocate(const Layout& layout, std::byte* returned) = 0;
   /// Scratch memory of at least this size. It moves only when it grows.
   virtual std::byte* reserve_workspace(std::size_t bytes) = 0;
+  /// The executor that can fill and copy the workspace.
+  virtual Executor& workspace_owner() { return *this; }
   /// Room for one more copy of the operands.
   virtual std::byte* reserve_spare(std::size_t bytes) = 0;
 
@@ -38,6 +40,8 @@ class Executor {
   virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
   virtual void flush_cache() = 0;
   virtual void finish() = 0;
+  /// Waits for the work of all streams, not only for this executor's.
+  virtual void drain() = 0;
 
   /// The total time of `calls` calls of `body`. `before`, if given, precedes each of them off the clock.
   virtual double time_s(const Step& body, int calls, const Step& before) = 0;
@@ -45,7 +49,9 @@ class Executor {
   [[nodiscard]] virtual StreamHandle stream() const = 0;
 };
 
-std::unique_ptr<Executor> make_host_executor();
+/// With a `card`, it serves GPU variants of a host-to-host problem: their operands and their clock are the
+/// host's, and their stream and workspace the card's.
+std::unique_ptr<Executor> make_host_executor(Executor* card = nullptr);
 
 /// Opens the card. Throws Unsupported, saying why, if there is none. Defined by the CUDA build or by its
 /// stand-in.

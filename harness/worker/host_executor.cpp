@@ -11,19 +11,29 @@ namespace {
 
 class HostExecutor final : public Executor {
  public:
+  explicit HostExecutor(Executor* card) : card_(card) {}
+
   Reply inspect(Request::Verb /*verb*/) override { return {}; }
   void pin(std::span<std::byte> /*memory*/) override {}
   void unpin() override {}
   Operands allocate(const Layout& layout, std::byte* returned) override { return {layout, returned}; }
-  std::byte* reserve_workspace(std::size_t bytes) override { return reserve(workspace_, bytes); }
+  std::byte* reserve_workspace(std::size_t bytes) override {
+    return card_ != nullptr ? card_->reserve_workspace(bytes) : reserve(workspace_, bytes);
+  }
   std::byte* reserve_spare(std::size_t bytes) override { return reserve(spare_, bytes); }
   void fill_uniform(const Operands& operands, std::uint64_t seed) override {
     podium::fill_uniform(operands, seed);
   }
   void fill_poison(std::byte* to, std::size_t bytes) override { std::memset(to, poison, bytes); }
-  void flush_cache() override {}
-  void finish() override {}
-  [[nodiscard]] StreamHandle stream() const override { return nullptr; }
+  void flush_cache() override {
+    if (card_ != nullptr) card_->flush_cache();
+  }
+  void finish() override { drain(); }
+  void drain() override {
+    if (card_ != nullptr) card_->drain();
+  }
+  [[nodiscard]] StreamHandle stream() const override { return card_ != nullptr ? card_->stream() : nullptr; }
+  Executor& workspace_owner() override { return card_ != nullptr ? *card_ : *this; }
 
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
     if (to != from) parallel_copy(to, from, bytes);
@@ -33,8 +43,10 @@ class HostExecutor final : public Executor {
     double total = 0;
     for (int call = 0; call < calls; ++call) {
       if (before) before();
+      drain();
       const Stopwatch clock;
       body();
+      drain();
       total += clock.elapsed_s();
     }
     return total;
@@ -53,12 +65,13 @@ class HostExecutor final : public Executor {
     return reinterpret_cast<std::byte*>(blocks.data());
   }
 
+  Executor* card_;
   std::vector<Block> workspace_;
   std::vector<Block> spare_;
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_host_executor() { return std::make_unique<HostExecutor>(); }
+std::unique_ptr<Executor> make_host_executor(Executor* card) { return std::make_unique<HostExecutor>(card); }
 
 }  // namespace podium

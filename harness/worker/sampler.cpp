@@ -44,7 +44,7 @@ Reply Sampler::sample(const Request& request) {
   if (sampling.warm_up) warm_up(run, ~sampling.seed);
   if (sampling.content != Content::kept) {
     stage(sampling);
-    executor_.fill_poison(workspace, guarded_bytes);
+    executor_.workspace_owner().fill_poison(workspace, guarded_bytes);
   }
 
   double seconds = 0;
@@ -64,7 +64,7 @@ Reply Sampler::fetch(const Request& request) {
   std::byte* const workspace = executor_.reserve_workspace(plan.workspace_bytes + workspace_guard_bytes);
   std::array<std::byte, workspace_guard_bytes> guard{};
   copy_images(returned_, live_);
-  executor_.copy(guard.data(), workspace + plan.workspace_bytes, guard.size());
+  executor_.workspace_owner().copy(guard.data(), workspace + plan.workspace_bytes, guard.size());
   executor_.finish();
   if (std::ranges::count(guard, static_cast<std::byte>(poison)) != std::ssize(guard)) {
     return {.verdict = Verdict::memory_error, .reason = "wrote past the end of its workspace"};

@@ -38,11 +38,18 @@ class Server {
 
  private:
   void follow_shared_memory(const Request& request) {
-    if (request.staged_bytes == staged_.bytes() && request.returned_bytes == returned_.bytes()) return;
+    // Pinning would spare a host-to-host variant part of its work.
+    const bool pins = !find_problem(request.task.problem).info.host_to_host;
+    if (request.staged_bytes == staged_.bytes() && request.returned_bytes == returned_.bytes() &&
+        pins == pinned_) {
+      return;
+    }
     sampler_.reset();
     executor_->unpin();
     staged_.map(request.staged_bytes);
     returned_.map(request.returned_bytes);
+    pinned_ = pins;
+    if (!pins) return;
     executor_->pin({staged_.data(), staged_.bytes()});
     executor_->pin({returned_.data(), returned_.bytes()});
   }
@@ -50,7 +57,10 @@ class Server {
   Sampler& sampler_for(const Request& request) {
     follow_shared_memory(request);
     if (sampler_ && sampler_->task() == request.task) return *sampler_;
-    return sampler_.emplace(*executor_, request.task, staged_.data(), returned_.data());
+    sampler_.reset();
+    host_side_ = pinned_ ? nullptr : make_host_executor(executor_.get());
+    return sampler_.emplace(pinned_ ? *executor_ : *host_side_, request.task, staged_.data(),
+                            returned_.data());
   }
 
   Reply compute_reference(const Request& request) {
@@ -70,13 +80,15 @@ class Server {
   SharedMemory staged_{FileDescriptor(staged_descriptor)};
   SharedMemory returned_{FileDescriptor(returned_descriptor)};
   std::unique_ptr<Executor> executor_;
+  std::unique_ptr<Executor> host_side_;  ///< For a host-to-host problem.
+  bool pinned_ = false;
   std::optional<Sampler> sampler_;
 };
 
 }  // namespace
 
 bool is_worker(std::span<char* const> arguments) {
-  return arguments.size() == 4 && arguments[1] == worker_command;
+  return arguments.size() >= 4 && arguments[1] == worker_command;
 }
 
 int serve(std::span<char* const> arguments) {
@@ -85,6 +97,7 @@ int serve(std::span<char* const> arguments) {
   prctl(PR_SET_NAME, "podium-worker");
 
   const Channel channel{FileDescriptor(channel_descriptor)};
+  for (const char* plugin : arguments.subspan(4)) add_plugin(plugin);
   Server server(std::stoi(arguments[2]), std::stoi(arguments[3]));
   for (std::string message; channel.receive(message) == Channel::Outcome::message;) {
     Reply reply;

@@ -6,11 +6,13 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <thread>
 
+#include "harness/core/registry.hpp"
 #include "harness/core/stopwatch.hpp"
 
 namespace podium {
@@ -92,9 +94,11 @@ void Worker::start() {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-  std::array<std::string, 4> words = {"podium", std::string(worker_command), std::to_string(device_),
-                                      std::to_string(max_arch_)};
-  const std::array<char*, 5> arguments = {words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+  std::vector<std::string> words = {"podium", std::string(worker_command), std::to_string(device_),
+                                    std::to_string(max_arch_)};
+  words.insert(words.end(), plugins().begin(), plugins().end());
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   pid_t pid = 0;
   const int error = posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);

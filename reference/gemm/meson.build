@@ -1,3 +1,4 @@
 reference_sources += files(
-  'cases.cpp', 'openblas.cpp', 'patterns.cpp', 'problem.cpp', 'product.cpp', 'sequential.cpp', 'verifier.cpp',
+  'cases.cpp', 'openblas.cpp', 'patterns.cpp', 'problem.cpp', 'product.cpp', 'sequential.cpp',
+  'submission.cpp', 'verifier.cpp',
 )

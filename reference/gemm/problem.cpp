@@ -2,13 +2,13 @@
 #include "harness/core/problem.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/gemm/cases.hpp"
 #include "reference/gemm/patterns.hpp"
 #include "reference/gemm/product.hpp"
+#include "reference/gemm/submission.hpp"
 #include "reference/gemm/verifier.hpp"
 
 namespace podium {
@@ -25,15 +25,12 @@ class GemmProblem final : public Problem {
                  .types = {f32, f64, cf32, cf64, tf32, f16, bf16},
                  .has_transposes = true,
                  .error_unit = "u·Σ|a||b|",
-                 .timed_gates = {"signs", "single_product"}}) {}
+                 .timed_gates = {"signs", "single_product"},
+                 .entry_point = gemm_entry_point()}) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
     if (numbers.size() == 1) return Shape(3, numbers[0]);
     return numbers.size() == 3 ? std::optional(numbers) : std::nullopt;
-  }
-
-  [[nodiscard]] std::string shape_name(const Shape& shape) const override {
-    return fmt::to_string(fmt::join(shape, "x"));
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Task& task) const override {
@@ -90,6 +87,10 @@ class GemmProblem final : public Problem {
   [[nodiscard]] std::unique_ptr<Verifier> verifier(const Task& task, const Operands& inputs,
                                                    Checker& checker) const override {
     return make_gemm_verifier(task, inputs, checker);
+  }
+
+  [[nodiscard]] std::optional<Starter> starter(DType dtype, bool cuda) const override {
+    return gemm_starter(dtype, cuda);
   }
 };
 

@@ -1,1 +1,1 @@
-reference_sources += files('cases.cpp', 'openblas.cpp', 'problem.cpp', 'sequential.cpp', 'verifier.cpp')
+reference_sources += files('cases.cpp', 'openblas.cpp', 'problem.cpp', 'sequential.cpp', 'submission.cpp', 'verifier.cpp')

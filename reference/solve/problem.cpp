@@ -7,6 +7,7 @@
 #include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/solve/cases.hpp"
+#include "reference/solve/submission.hpp"
 #include "reference/solve/verifier.hpp"
 
 namespace podium {
@@ -22,7 +23,8 @@ class SolveProblem final : public Problem {
                  .size_syntax = "N, or NxR for R right-hand sides",
                  .types = {f64, f32, cf64, cf32},
                  .error_unit = "u·(‖A‖‖x‖+‖b‖)",
-                 .beyond_vendors = {"nan_entry", "inf_entry"}}) {}
+                 .beyond_vendors = {"nan_entry", "inf_entry"},
+                 .entry_point = solve_entry_point()}) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
     if (numbers.size() == 1) return Shape{numbers[0], 1};
@@ -76,6 +78,17 @@ class SolveProblem final : public Problem {
   [[nodiscard]] std::unique_ptr<Verifier> verifier(const Task& task, const Operands& inputs,
                                                    Checker& /*checker*/) const override {
     return make_solve_verifier(task, inputs);
+  }
+
+  /// A submission has one right-hand side, and no way to report that a system has no solution.
+  [[nodiscard]] std::optional<Task> for_submissions(Task task) const override {
+    if (planted_zero_column(task) > 0 || has_non_finite_entry(task)) return std::nullopt;
+    task.shape.at(1) = 1;
+    return task;
+  }
+
+  [[nodiscard]] std::optional<Starter> starter(DType dtype, bool cuda) const override {
+    return solve_starter(dtype, cuda);
   }
 };
 

@@ -1,0 +1,74 @@
+#include "harness/core/problem.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "harness/core/error.hpp"
+
+namespace podium {
+
+std::string Problem::shape_name(const Shape& shape) const { return fmt::to_string(fmt::join(shape, "x")); }
+
+Shape Problem::shape_of_files(std::span<const FileMatrix> /*files*/, std::string_view /*op*/) const {
+  throw UsageError(fmt::format("{} takes no matrix files", info.name));
+}
+
+Shape parse_size(const Problem& problem, std::string_view text) {
+  const auto malformed = [&](std::string_view why) {
+    return UsageError(fmt::format("bad size '{}': {}; {} takes {}", text, why, problem.info.name,
+                                  problem.info.size_syntax));
+  };
+  constexpr Index largest_extent = std::numeric_limits<std::int32_t>::max();
+  const Index least = problem.info.allows_zero_in_size ? 0 : 1;
+  std::vector<Index> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
+    Index number = 0;
+    const auto [stop, error] = std::from_chars(text.data() + start, text.data() + end, number);
+    if (error == std::errc::invalid_argument || stop != text.data() + end)
+      throw malformed("not made of whole numbers");
+    if (text[start] == '-' || (error == std::errc() && number < least))
+      throw malformed(fmt::format("each number must be at least {}", least));
+    if (error != std::errc() || number > largest_extent) {
+      throw malformed(fmt::format("no number may exceed {}", largest_extent));
+    }
+    numbers.push_back(number);
+    start = end + 1;
+  }
+  std::optional<Shape> shape;
+  try {
+    shape = problem.shape_from(numbers);
+  } catch (const UsageError& error) {
+    throw malformed(error.what());
+  }
+  if (!shape) throw malformed(fmt::format("it has {} numbers", numbers.size()));
+  return *shape;
+}
+
+Task timed_task(const Problem& problem, DType dtype, Shape shape) {
+  return {.problem = problem.info.name,
+          .dtype = dtype,
+          .shape = std::move(shape),
+          .op = problem.info.has_transposes ? "nn" : "",
+          .pattern = problem.info.timed_pattern};
+}
+
+std::string describe(const Problem& problem, const Task& task) {
+  std::string text = fmt::format("{} {}{}{}", problem.shape_name(task.shape), task.op,
+                                 task.op.empty() ? "" : " ", task.pattern);
+  const auto scalar = [](Complex64 x) {
+    return x.im == 0 ? fmt::to_string(x.re) : fmt::format("{}{:+}i", x.re, x.im);
+  };
+  if (!(task.alpha == Task().alpha && task.beta == Task().beta)) {
+    text += fmt::format(", alpha {}, beta {}", scalar(task.alpha), scalar(task.beta));
+  }
+  if (task.padding > 0) text += fmt::format(", padding {}", task.padding);
+  if (task.misalignment > 0) text += ", misaligned";
+  return text;
+}
+
+}  // namespace podium
