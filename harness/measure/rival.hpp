@@ -15,10 +15,12 @@ struct Entrant {
   const Variant* variant = nullptr;
   std::string name;      ///< The variant's name, with "#2" for a second entry.
   double slowest_s = 0;  ///< It is left out if one call would take longer than this.
+  Finding finding;       ///< Unless this is a pass, it is not run, and its record says so.
 };
 
 struct Rival {
-  explicit Rival(const Entrant& entrant) : variant(entrant.variant), name(entrant.name) {}
+  explicit Rival(const Entrant& entrant)
+      : variant(entrant.variant), name(entrant.name), finding(entrant.finding) {}
 
   [[nodiscard]] Entry entry() const { return {variant, routines.front()}; }
   [[nodiscard]] bool alive() const { return finding.verdict == Verdict::passed; }

@@ -12,6 +12,8 @@ struct SamplingRules {
   double budget_s =
       1.5;              ///< Shared equally. A rival that has used its share stops at its minimum of samples.
   double settle_s = 3;  ///< Sustained load before the first sample.
+  /// Submissions are timed in heats that need no more of the card than this; 0 is all that is free.
+  std::uint64_t gpu_memory_bytes = 0;
 };
 
 /// A rival takes at least this many samples, unless one call is slow.

@@ -1,0 +1,58 @@
+// A file of somebody's own, compiled and ready to run, or refused.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/core/variant.hpp"
+#include "harness/measure/declarations.hpp"
+#include "harness/results/record.hpp"
+#include "harness/worker/limits.hpp"
+
+namespace podium {
+
+/// What the compiler gave one CUDA kernel.
+struct KernelResources {
+  std::string name;
+  int registers = 0;
+  int shared_bytes = 0;  ///< Static shared memory only.
+  int spilled_bytes = 0;
+};
+
+struct Submission {
+  std::string name;
+  std::filesystem::path source;
+  std::string source_sha256;
+  std::map<std::string, std::string> defines;
+  std::vector<std::string> build_options;
+  Declarations declarations;
+  bool on_gpu = false;
+  bool uses_vendor = false;
+
+  /// `passed` if it can be run; else compile_error, timeout or rule_violation, or `skipped` for a .cu file on
+  /// a machine without nvcc. A reason is one line, fit to print.
+  Finding status;
+  std::string compiler_output;  ///< Fit to print.
+  std::vector<KernelResources> kernels;
+  std::map<std::string, std::vector<DType>> exports;  ///< By problem.
+
+  std::filesystem::path library;
+  std::vector<std::filesystem::path> dependencies;  ///< Further files and folders that loading it needs.
+  Limits limits;
+  bool sandboxed = false;
+  std::filesystem::path sanitizer;  ///< If given, its worker runs under this compute-sanitizer.
+
+  /// The name with the defines, as in "tiled[TILE=16]".
+  [[nodiscard]] std::string entry_name() const;
+};
+
+/// Fills the fields that only a submission's record has.
+void describe_submission(const Submission& submission, Record& record);
+
+/// The submission as a variant of one problem, whether or not it exports anything for that.
+Variant variant_of(const std::shared_ptr<const Submission>& submission, const std::string& problem);
+
+}  // namespace podium

@@ -1,0 +1,65 @@
+// Starts other programs, without a shell.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/worker/limits.hpp"
+#include "harness/worker/posix.hpp"
+
+namespace podium {
+
+struct Invocation {
+  std::vector<std::string> words;  ///< The first is the program, which is looked for in PATH.
+  std::optional<std::vector<std::string>> environment;  ///< NAME=VALUE. Without it, this process's.
+  std::filesystem::path directory;                      ///< If empty, this process's.
+};
+
+/// Starts the program in a process group of its own, which the terminal's Ctrl-C does not reach. Its
+/// descriptor i is `descriptors[i]`. Throws MachineError.
+pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors);
+
+/// A file in memory that a child prints to.
+class CapturedOutput {
+ public:
+  CapturedOutput();
+
+  [[nodiscard]] int descriptor() const { return file_.get(); }
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] std::string text(std::uint64_t most_bytes) const;
+
+ private:
+  FileDescriptor file_;
+};
+
+struct Completion {
+  enum class Limit : std::uint8_t { none, time, output, memory };
+
+  int status = 0;                ///< The exit status, or 128 plus the number of the signal that ended it.
+  Limit exceeded = Limit::none;  ///< Why it was killed.
+  std::string output;            ///< stdout and stderr together.
+
+  [[nodiscard]] bool succeeded() const { return status == 0 && exceeded == Limit::none; }
+};
+
+/// Runs a program under a compiler's limits, and kills what it leaves behind. Several threads may call it.
+/// Throws MachineError if the program does not start, and Interrupted after Ctrl-C.
+Completion run_process(const Invocation& invocation, const Limits& limits = {});
+
+/// The memory that a process holds; 0 if it is gone.
+std::uint64_t resident_bytes(pid_t pid);
+
+/// The program of this name in PATH; empty if there is none.
+std::filesystem::path find_program(std::string_view name);
+
+/// The word, quoted if a shell would need that.
+std::string shell_word(const std::string& word);
+
+}  // namespace podium
