@@ -19,7 +19,10 @@ else
   # The variants keep their names, so that suites still load and say what they skip.
   unbuilt = []
   foreach file : variant_files
-    unbuilt += '{"@0@", "@1@"}'.format(file.split('/')[0], file.split('/')[1].split('.')[0])
+    folder = file.split('/')[0]
+    foreach problem : folder == 'elementwise' ? ['add', 'sub', 'mul', 'div'] : [folder]
+      unbuilt += '{"@0@", "@1@"}'.format(problem, file.split('/')[1].split('.')[0].split('_sm90')[0])
+    endforeach
   endforeach
   host_files += configure_file(input: 'unbuilt.cpp.in', output: 'unbuilt.cpp', configuration: {'VARIANTS': ', '.join(unbuilt)})
 endif

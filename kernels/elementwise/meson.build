@@ -1,1 +1,4 @@
-variant_files += []
+variant_files += [
+  'elementwise/naive.cu',
+  'elementwise/best.cu',
+]

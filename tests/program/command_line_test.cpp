@@ -217,7 +217,14 @@ TEST(Registry, HoldsEveryVariantFileAndNothingElse) {
       const fs::path file = entry.path().lexically_relative(root / folder);
       if (file.extension() != ".cpp" && file.extension() != ".cu") continue;
       if (occurrences(read_file(entry.path()), "Register<Variant>") == 0) continue;
-      in_sources.insert(std::regex_replace(file.string(), std::regex("(_sm90)?\\.\\w+$"), ""));
+      const std::string name =
+          std::regex_replace(file.filename().string(), std::regex("(_sm90)?\\.\\w+$"), "");
+      std::vector<std::string> problems = {file.parent_path()};
+      if (problems[0] == "elementwise") {
+        problems = {"add", "sub", "mul", "div"};
+        if (name == "openblas") problems.resize(2);
+      }
+      for (const std::string& problem : problems) in_sources.insert(fs::path(problem) / name);
       if (folder == "kernels") kernel_files.insert(file);
     }
   }
