@@ -11,6 +11,10 @@ namespace podium {
 template <class T>
 void blas_gemm(const Gemm<T>& gemm);
 
+/// The same for all floating-point types: the 16-bit ones are widened in the workspace.
+template <class T>
+Plan plan_openblas_gemm(const Gemm<T>& gemm);
+
 /// LU with partial pivoting of a column-major matrix. Returns LAPACK's `info`.
 template <class T>
 int lapack_getrf(T* a, Index n, Index ld, std::int32_t* pivots);

@@ -62,13 +62,21 @@ void openblas_gemm(const Gemm<T>& gemm, Workspace& workspace) {
   }
 }
 
+}  // namespace
+
 template <class T>
-Plan plan(const Gemm<T>& gemm) {
+Plan plan_openblas_gemm(const Gemm<T>& gemm) {
   Workspace needed;
   if constexpr (sizeof(T) == 2) Widened(gemm, needed);
   return {.workspace_bytes = needed.used_bytes(),
           .run = [gemm](Workspace workspace, StreamHandle /*stream*/) { openblas_gemm(gemm, workspace); }};
 }
+
+#define PODIUM_INSTANTIATE(T) template Plan plan_openblas_gemm(const Gemm<T>&);
+PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
+PODIUM_FOR_NARROW_TYPES(PODIUM_INSTANTIATE)
+
+namespace {
 
 const Register<Variant> registration({
     .problem = "gemm",
@@ -76,7 +84,7 @@ const Register<Variant> registration({
     .summary = "OpenBLAS on all cores",
     .rung = 1,
     .kind = Kind::cpu,
-    .planners = gemm_planners(FloatTypes{}, [](const auto& gemm) { return plan(gemm); }),
+    .planners = gemm_planners(FloatTypes{}, [](const auto& gemm) { return plan_openblas_gemm(gemm); }),
 });
 
 }  // namespace
