@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(warpgroups* warpgroup_threads, 1)
   __syncthreads();
 
   const TileDescriptor<true> descriptor(tile);
-  float sums[lines / 2];
+  std::conditional_t<std::is_integral_v<T>, unsigned, float> sums[lines / 2];
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     wgmma_fence();
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(warpgroups* warpgroup_threads, 1)
   }
   wgmma_wait<0>();
   pin_registers(sums);
-  keep(sums[0], sink);
+  keep(static_cast<float>(sums[0]), sink);
 }
 
 template <class T>
@@ -46,6 +46,7 @@ double wgmma_flops(StreamHandle stream) {
 // bf16 draws less power than f16, so it shows the unit's ceiling for both.
 const Register<Ceiling> f16_tensor({"f16_tensor", 90, wgmma_flops<BFloat16>});
 const Register<Ceiling> tf32_tensor({"tf32_tensor", 90, wgmma_flops<Tf32>});
+const Register<Ceiling> int8_tensor({"int8_tensor", 90, wgmma_flops<std::uint8_t>});
 
 }  // namespace
 }  // namespace podium

@@ -1,6 +1,7 @@
 // Chooses among Podium's own kernels by type, shape and card. It calls no vendor GEMM.
 #include "harness/core/registry.hpp"
 #include "kernels/gemm/dmma/tiling.hpp"
+#include "kernels/gemm/ozaki.hpp"
 #include "kernels/gemm/wgmma.hpp"
 
 namespace podium {
@@ -43,7 +44,11 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
     if (piped) return std::move(piped->plan);
     return here.arch >= 80 || std::is_same_v<T, Half> ? plan_wmma(gemm) : plan_shared_tiled(gemm);
   } else if constexpr (std::is_same_v<Real<T>, double>) {
-    return here.arch >= 80 ? plan_fastest_dmma(gemm, options).plan : plan_register_tiled(gemm);
+    if (here.arch < 80) return plan_register_tiled(gemm);
+    CostedPlan native = plan_fastest_dmma(gemm, options);
+    const bool may_gain = hopper && options.allow_emulation && least_ozaki_clocks(gemm) < native.clocks;
+    std::optional<CostedPlan> emulated = may_gain ? plan_ozaki(gemm, options) : std::nullopt;
+    return std::move(emulated && emulated->clocks < native.clocks ? emulated->plan : native.plan);
   } else {
     if (!hopper) return plan_register_tiled(gemm);
     // A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores.

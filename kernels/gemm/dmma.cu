@@ -5,6 +5,7 @@
 #include "harness/core/registry.hpp"
 #include "harness/device/launch.cuh"
 #include "kernels/gemm/dmma/copier.cuh"
+#include "kernels/gemm/dmma/pipelined.hpp"
 #include "kernels/gemm/dmma/tiling.hpp"
 #include "kernels/gemm/dmma/warp_tile.cuh"
 #include "kernels/gemm/split_k.hpp"
@@ -116,16 +117,19 @@ const Register<Variant> registration({
 
 template <class T>
 void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace, StreamHandle stream,
-              bool follows_kernel, const int* only_if) {
+              const GemmOptions& options, const int* only_if) {
+  if constexpr (!pipelined_dmma_tiles<T>().empty()) {
+    if (tiling.pipelined) return run_pipelined_dmma(gemm, tiling.tile, stream, options, only_if);
+  }
   const PartialSums<T> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
   with_index<dmma_tiles<T>().size()>(tiling.tile, [&](auto index) {
-    launch_tile<T, index>(gemm, partial, {.stream = stream, .early = follows_kernel}, only_if);
+    launch_tile<T, index>(gemm, partial, {.stream = stream, .early = options.follows_kernel}, only_if);
   });
   add_partial_sums(gemm, partial, stream, only_if);
 }
 
 #define PODIUM_INSTANTIATE(T) \
-  template void run_dmma(const Gemm<T>&, const DmmaTiling&, Workspace, StreamHandle, bool, const int*);
+  template void run_dmma(const Gemm<T>&, const DmmaTiling&, Workspace, StreamHandle, const GemmOptions&, const int*);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

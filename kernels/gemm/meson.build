@@ -7,13 +7,21 @@ variant_files += [
   'gemm/wmma.cu',
   'gemm/wgmma.cpp',
   'gemm/split_f16.cpp',
+  'gemm/ozaki.cpp',
   'gemm/cublas.cpp',
   'gemm/best.cpp',
 ]
 
 piece_files += [
+  'gemm/dmma/complex_sm90.cu',
   'gemm/dmma/pipelined_sm90.cu',
   'gemm/dmma/tiling.cpp',
+  'gemm/ozaki/measure.cu',
+  'gemm/ozaki/moduli.cpp',
+  'gemm/ozaki/multiply_sm90.cu',
+  'gemm/ozaki/pack.cu',
+  'gemm/ozaki/rebuild.cu',
+  'gemm/ozaki/slabs.cpp',
   'gemm/split_f16/multiply_sm90.cu',
   'gemm/split_f16/pack.cu',
   'gemm/split_k.cu',

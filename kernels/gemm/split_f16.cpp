@@ -64,7 +64,7 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions&
     pack_split(gemm, buffers, guard, stream);
     multiply_split(gemm, buffers, tiling, partial, guard, options.spared_multiprocessors, stream);
     add_partial_sums(gemm, partial, stream, &guard->accepted);
-    run_dmma(gemm, fallback, {}, stream, true, &guard->rejected);
+    run_dmma(gemm, fallback, {}, stream, {.follows_kernel = true}, &guard->rejected);
   };
   plan.route_taken = [accepted = plan.route](Workspace workspace) {
     Guard guard{};

@@ -12,6 +12,7 @@ namespace {
 // A rough model of a data-centre card, in clocks of a multiprocessor.
 constexpr double multiply_adds_per_clock = 128;
 constexpr double loaded_bytes_per_clock = 120;
+constexpr double copied_bytes_per_clock = 500;  // What a tensor copy takes from the products' time.
 constexpr double stored_bytes_per_clock = 32;
 constexpr double step_pause = 600;
 constexpr double block_overhead = 1500;
@@ -36,6 +37,16 @@ double expected_clocks(const Gemm<T>& gemm, const Card& card, const DmmaTile& ti
          (parts > 1 ? second_kernel + 2 * partial_bytes / card_bytes_per_clock : 0);
 }
 
+template <class T>
+double expected_clocks(const Gemm<T>& gemm, const Card& card, const PipelinedTile& tile) {
+  const Index waves = ceil_div(ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n), card.multiprocessors);
+  const auto depth = static_cast<double>(round_up(gemm.k(), 128 / sizeof(T)));
+  const double multiplying = (is_complex<T> ? 4 : 1) * tile.m * tile.n / multiply_adds_per_clock;
+  const double loading = (tile.m + tile.n) * sizeof(T) / copied_bytes_per_clock;
+  const double storing = tile.m * tile.n * sizeof(T) / stored_bytes_per_clock;
+  return static_cast<double>(waves) * (depth * (multiplying + loading) + 2 * storing + block_overhead / 2);
+}
+
 }  // namespace
 
 template <class T>
@@ -53,19 +64,26 @@ DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const Card& card, double work
       if (clocks < best.clocks) best = {index, parts, clocks};
     }
   }
+  if (card.arch != 90 || !suits_pipelined_dmma(gemm)) return best;
+  for (int index = 0; index < std::ssize(pipelined_dmma_tiles<T>()); ++index) {
+    const double clocks = expected_clocks(gemm, card, pipelined_dmma_tiles<T>().at(index));
+    if (clocks < best.clocks) best = {.tile = index, .clocks = clocks, .pipelined = true};
+  }
   return best;
 }
 
 template <class T>
 Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options) {
-  const DmmaTile tile = dmma_tiles<T>().at(tiling.tile);
+  const auto name = [&](const auto& tiles) {
+    return tiling_name(tiles.at(tiling.tile).m, tiles.at(tiling.tile).n, tiling.parts);
+  };
   Workspace needed;
   PartialSums<T>(gemm.m(), gemm.n(), tiling.parts, needed);
   return {
       .workspace_bytes = needed.used_bytes(),
-      .run = [=](Workspace workspace,
-                 StreamHandle stream) { run_dmma(gemm, tiling, workspace, stream, options.follows_kernel); },
-      .route = {"dmma " + tiling_name(tile.m, tile.n, tiling.parts), "f64_tensor"}};
+      .run = [=](Workspace workspace, StreamHandle stream) { run_dmma(gemm, tiling, workspace, stream, options); },
+      .route = {"dmma " + (tiling.pipelined ? name(pipelined_dmma_tiles<T>()) + " by TMA" : name(dmma_tiles<T>())),
+                "f64_tensor"}};
 }
 
 template <class T>
@@ -73,16 +91,6 @@ CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options) {
   const Card& here = card();
   if (here.arch < 80) throw Unsupported("needs a card and a build of compute capability 8.0");
   const DmmaTiling tiling = choose_dmma_tiling(gemm, here, 2 * operand_bytes(gemm));
-  if constexpr (std::is_same_v<T, double>) {
-    constexpr Index tile = pipelined_dmma_tile;
-    const Index waves = ceil_div(ceil_div(gemm.m(), tile) * ceil_div(gemm.n(), tile), here.multiprocessors);
-    const double clocks =
-        static_cast<double>(waves) *
-        (static_cast<double>(tile * tile * round_up(gemm.k(), 16)) / multiply_adds_per_clock +
-         6 * block_overhead);
-    if (here.arch == 90 && suits_pipelined_dmma(gemm) && clocks < tiling.clocks)
-      return {plan_pipelined_dmma(gemm, options), clocks};
-  }
   return {plan_dmma(gemm, tiling, options), tiling.clocks};
 }
 

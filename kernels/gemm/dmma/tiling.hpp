@@ -46,9 +46,10 @@ constexpr auto dmma_tiles() {
 }
 
 struct DmmaTiling {
-  int tile = 0;       ///< An index into dmma_tiles.
+  int tile = 0;  ///< An index into dmma_tiles, or pipelined_dmma_tiles.
   int parts = 1;      ///< Of k.
   double clocks = 0;  ///< The time that the cost model expects.
+  bool pipelined = false;
 };
 
 template <class T>
@@ -57,7 +58,7 @@ DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const Card& card, double work
 /// Enqueues the kernel. It does nothing if `only_if` points to 0.
 template <class T>
 void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace, StreamHandle stream,
-              bool follows_kernel, const int* only_if = nullptr);
+              const GemmOptions& options, const int* only_if = nullptr);
 
 template <class T>
 Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options = {});

@@ -14,6 +14,9 @@ namespace podium {
 
 inline constexpr int row_bytes = 128;
 
+/// Lines in a block of a `BlockedTile`.
+inline constexpr int blocked_lines = 128;
+
 struct FeedShape {
   int x_lines = 0;  ///< Of a tile.
   int y_lines = 0;
@@ -36,31 +39,32 @@ struct Feed {
 CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, int element_bytes,
                             int box_rows);
 
+/// The copy engine has no elements wider than this, and moves those as pairs.
+inline constexpr int widest_copied_bytes = 8;
+
 /// A box holds `lines` lines if they are k-contiguous, and else is square.
 template <class T>
 CUtensorMap make_tensor_map(const Factor<T>& factor, int lines) {
+  constexpr int pieces = ceil_div<int>(sizeof(T), widest_copied_bytes);
   const MatrixView<const T> stored = factor.stored();
-  return make_tensor_map(stored.data, stored.rows, stored.cols, stored.ld, sizeof(T),
+  return make_tensor_map(stored.data, stored.rows, pieces * stored.cols, pieces * stored.ld, sizeof(T) / pieces,
                          factor.k_contiguous ? lines : row_bytes / static_cast<int>(sizeof(T)));
 }
 
-/// The fewest blocks that finish so many tiles in the fewest waves, leaving `spared` multiprocessors alone.
-int persistent_blocks(Index cluster_tiles, int cluster, int spared);
+struct FeedExtent {
+  Index x_lines;
+  Index y_lines;
+  Index steps;
+};
+
+Feed make_feed(const CUtensorMap& x, const CUtensorMap& y, const FeedExtent& extent, const FeedShape& shape,
+               int spared_multiprocessors);
 
 template <class T>
 Feed make_feed(const Factor<T>& x, const Factor<T>& y, const FeedShape& shape,
                int spared_multiprocessors = 0) {
-  constexpr int band_of_tiles = 16;
-  const TileOrder order(ceil_div(x.lines, shape.x_lines * shape.cluster), ceil_div(y.lines, shape.y_lines),
-                        shape.parts, band_of_tiles / shape.cluster);
-  const auto steps = static_cast<int>(ceil_div(x.depth, row_bytes / sizeof(T)));
-  return {make_tensor_map(x, shape.x_lines),
-          make_tensor_map(y, shape.y_lines / shape.cluster),
-          order,
-          shape.cluster,
-          steps,
-          ceil_div(steps, shape.parts),
-          persistent_blocks(order.count, shape.cluster, spared_multiprocessors)};
+  return make_feed(make_tensor_map(x, shape.x_lines), make_tensor_map(y, shape.y_lines / shape.cluster),
+                   {x.lines, y.lines, ceil_div(x.depth, row_bytes / sizeof(T))}, shape, spared_multiprocessors);
 }
 
 }  // namespace podium

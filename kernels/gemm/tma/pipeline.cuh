@@ -36,6 +36,15 @@ struct TileOf {
   static constexpr int bytes = lines * row_bytes;
   static constexpr int depth = row_bytes / sizeof(T);
   static constexpr bool k_contiguous = is_k_contiguous;
+  static constexpr bool blocked = false;
+  static constexpr int pieces = ceil_div<int>(sizeof(T), widest_copied_bytes);
+};
+
+/// Bytes that lie in memory as they are loaded: one step of `blocked_lines` lines, then the next step, and
+/// after the last step the next lines. Each block must load that many lines.
+template <int tile_lines>
+struct BlockedTile : TileOf<std::uint8_t, tile_lines, true> {
+  static constexpr bool blocked = true;
 };
 
 /// `consumers` warpgroups compute, and one more produces. `extra_bytes` of shared memory are left for the
@@ -84,6 +93,13 @@ class Pipeline {
   /// Splits the block into its roles. Consumers call `consume(item)` for each of the block's work items.
   template <class Consume>
   __device__ __forceinline__ void run(const Consume& consume) {
+    run_first(feed_.order.count, consume);
+  }
+
+  /// The same, for only the first `count` items of the feed's order.
+  template <class Consume>
+  __device__ __forceinline__ void run_first(Index count, const Consume& consume) {
+    count_ = count;
     if (warp_ >= 4 * consumers) {
       if constexpr (consumers > 1) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
       if (warp_ == 4 * consumers && elect_one()) produce<X, false>(feed_.x, 0);
@@ -127,7 +143,7 @@ class Pipeline {
   __device__ __forceinline__ void for_each_item(const Function& function) {
     const int shift = feed_.cluster - 1;  // Clusters have one block or two.
 #pragma unroll 1
-    for (auto index = blockIdx.x >> shift; index < feed_.order.count; index += gridDim.x >> shift) {
+    for (auto index = blockIdx.x >> shift; index < count_; index += gridDim.x >> shift) {
       const TilePosition tile = feed_.order.at(static_cast<int>(index));
       const int first_step = tile.part * feed_.part_steps;
       function(WorkItem{((tile.row << shift) + rank_) * X::lines, tile.col * Y::lines, tile.part, first_step,
@@ -138,22 +154,25 @@ class Pipeline {
   /// A k-contiguous tile is one box, and any other is several side by side. A pair of blocks loads half of Y
   /// each.
   template <class Tile>
-  __device__ __forceinline__ void load(const CUtensorMap& map, bool for_pair, int line, int p, unsigned to,
-                                       unsigned full) const {
+  __device__ __forceinline__ void load(const CUtensorMap& map, bool for_pair, int line, int step, unsigned to, unsigned full) const {
+    const int p = step * Tile::depth;
     if constexpr (Tile::k_contiguous) {
-      const int first = rank_ * (Tile::lines / 2);
-      for_pair ? load_box_for_pair(map, p, line + first, to + first * row_bytes, full)
-               : load_box(map, p, line, to, full);
+      const int first = for_pair ? rank_ * (Tile::lines / 2) : 0;
+      const int col = Tile::blocked ? 0 : p * Tile::pieces;
+      const int row = Tile::blocked ? (line + first) * feed_.steps + step * blocked_lines : line + first;
+      for_pair ? load_box_for_pair(map, col, row, to + first * row_bytes, full)
+               : load_box(map, col, row, to, full);
     } else if (for_pair) {
 #pragma unroll
       for (int even = 0; even < Tile::lines; even += 2 * Tile::depth) {
         const int first = even + rank_ * Tile::depth;
-        if (first < Tile::lines) load_box_for_pair(map, line + first, p, to + first * row_bytes, full);
+        if (first < Tile::lines)
+          load_box_for_pair(map, (line + first) * Tile::pieces, p, to + first * row_bytes, full);
       }
     } else {
 #pragma unroll
       for (int first = 0; first < Tile::lines; first += Tile::depth)
-        load_box(map, line + first, p, to + first * row_bytes, full);
+        load_box(map, (line + first) * Tile::pieces, p, to + first * row_bytes, full);
     }
   }
 
@@ -170,7 +189,7 @@ class Pipeline {
         const unsigned full = base_ + full_barriers + 8 * stage_;
         barrier_wait(base_ + empty_barriers + 8 * stage_, phase_ ^ 1U);
         barrier_expect(full, Tile::bytes);
-        load<Tile>(map, for_pair, is_y ? item.y_line : item.x_line, step * Tile::depth,
+        load<Tile>(map, for_pair, is_y ? item.y_line : item.x_line, step,
                    base_ + stage_ * stage_bytes + offset, full);
       }
     });
@@ -186,6 +205,7 @@ class Pipeline {
   int rank_;
   unsigned
       signalled_;  ///< Lane i signals the empty barriers of block i, which start here; 0 in the other lanes.
+  Index count_ = 0;
   int stage_ = 0;
   unsigned phase_ = 0;
   int oldest_ = 0;

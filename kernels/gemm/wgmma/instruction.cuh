@@ -48,6 +48,12 @@ __device__ __forceinline__ void pin_registers(float (&sums)[count]) {
   for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
 }
 
+template <int count>
+__device__ __forceinline__ void pin_registers(unsigned (&sums)[count]) {
+#pragma unroll
+  for (unsigned& sum : sums) asm volatile("" : "+r"(sum)::"memory");
+}
+
 // clang-format off
 #define PODIUM_NAMES_64 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,%24," \
     "%25,%26,%27,%28,%29,%30,%31"
@@ -58,17 +64,18 @@ __device__ __forceinline__ void pin_registers(float (&sums)[count]) {
 #define PODIUM_NAMES_256 PODIUM_NAMES_192 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110," \
     "%111,%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
 
-#define PODIUM_FOUR(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
-#define PODIUM_SIXTEEN(i) PODIUM_FOUR(i), PODIUM_FOUR((i) + 4), PODIUM_FOUR((i) + 8), PODIUM_FOUR((i) + 12)
-#define PODIUM_SUMS_64 PODIUM_SIXTEEN(0), PODIUM_SIXTEEN(16)
-#define PODIUM_SUMS_128 PODIUM_SUMS_64, PODIUM_SIXTEEN(32), PODIUM_SIXTEEN(48)
-#define PODIUM_SUMS_192 PODIUM_SUMS_128, PODIUM_SIXTEEN(64), PODIUM_SIXTEEN(80)
-#define PODIUM_SUMS_256 PODIUM_SUMS_192, PODIUM_SIXTEEN(96), PODIUM_SIXTEEN(112)
+#define PODIUM_FOUR(c, i) c(sums[i]), c(sums[(i) + 1]), c(sums[(i) + 2]), c(sums[(i) + 3])
+#define PODIUM_SIXTEEN(c, i) PODIUM_FOUR(c, i), PODIUM_FOUR(c, (i) + 4), PODIUM_FOUR(c, (i) + 8), PODIUM_FOUR(c, (i) + 12)
+#define PODIUM_SUMS_64(c) PODIUM_SIXTEEN(c, 0), PODIUM_SIXTEEN(c, 16)
+#define PODIUM_SUMS_128(c) PODIUM_SUMS_64(c), PODIUM_SIXTEEN(c, 32), PODIUM_SIXTEEN(c, 48)
+#define PODIUM_SUMS_192(c) PODIUM_SUMS_128(c), PODIUM_SIXTEEN(c, 64), PODIUM_SIXTEEN(c, 80)
+#define PODIUM_SUMS_256(c) PODIUM_SUMS_192(c), PODIUM_SIXTEEN(c, 96), PODIUM_SIXTEEN(c, 112)
 
-#define PODIUM_WGMMA(n, shape_and_types, adds_operand, operands, ...)                                              \
+#define PODIUM_WGMMA_ON(constraint, n, shape_and_types, adds_operand, operands, ...)                               \
   asm volatile("{ .reg .pred adds; setp.ne.b32 adds, %" #adds_operand ", 0;\n"                                     \
                "wgmma.mma_async.sync.aligned.m64n" #n shape_and_types " {" PODIUM_NAMES_##n "}, " operands "; }"   \
-               : PODIUM_SUMS_##n : "r"(static_cast<int>(adds)), __VA_ARGS__)
+               : PODIUM_SUMS_##n(constraint) : "r"(static_cast<int>(adds)), __VA_ARGS__)
+#define PODIUM_WGMMA(...) PODIUM_WGMMA_ON("+f", __VA_ARGS__)
 
 // The numbers after n are those of the inline assembly's operands that follow the sums.
 #define PODIUM_DEFINE_WGMMA(n, p0, p1, p2, p3, p4, p5)                                                             \
@@ -95,6 +102,12 @@ PODIUM_DEFINE_WGMMA(64, 32, 33, 34, 35, 36, 37)
 PODIUM_DEFINE_WGMMA(128, 64, 65, 66, 67, 68, 69)
 PODIUM_DEFINE_WGMMA(192, 96, 97, 98, 99, 100, 101)
 PODIUM_DEFINE_WGMMA(256, 128, 129, 130, 131, 132, 133)
+
+template <class T, bool x_k_contiguous, bool y_k_contiguous>
+__device__ __forceinline__ void wgmma(unsigned (&sums)[128], std::uint64_t x, std::uint64_t y, bool adds) {
+  static_assert(std::is_same_v<T, std::uint8_t> && x_k_contiguous && y_k_contiguous, "bytes cannot be transposed");
+  PODIUM_WGMMA_ON("+r", 256, "k32.s32.u8.u8", 128, "%129, %130, adds", "l"(x), "l"(y));
+}
 // clang-format on
 
 }  // namespace podium

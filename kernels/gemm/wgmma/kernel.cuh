@@ -1,8 +1,8 @@
 // The consumers of the pipeline for f16, bf16 and tf32: each warpgroup multiplies 64 lines of X by all of Y.
 #pragma once
 
-#include "kernels/gemm/wgmma/instruction.cuh"
 #include "kernels/gemm/wgmma/kernel.hpp"
+#include "kernels/gemm/wgmma/main_loop.cuh"
 #include "kernels/gemm/wgmma/store.cuh"
 
 namespace podium {
@@ -20,30 +20,6 @@ struct WgmmaConfig {
   using Pairs = std::conditional_t<exchanged, TransposedPairs,
                                    std::conditional_t<from_registers, InterleavedPairs, PlainPairs>>;
 };
-
-/// Both operands come from shared memory. One stage's instructions are in flight while the next stage is
-/// awaited.
-template <class T, bool x_k_contiguous, bool y_k_contiguous, class Ring, int count>
-__device__ __forceinline__ void multiply_shared(float (&sums)[count], Ring& ring, int steps) {
-  const int x_offset = ring.warp() / 4 * 64 * row_bytes;
-#pragma unroll 1
-  for (int step = 0; step < steps; ++step) {
-    const unsigned char* const tiles = ring.acquire();
-    const TileDescriptor<x_k_contiguous> x(tiles + x_offset);
-    const TileDescriptor<y_k_contiguous> y(tiles + Ring::x_bytes);
-    wgmma_fence();
-#pragma unroll
-    for (int slice = 0; slice < 4; ++slice) {
-      wgmma<T, x_k_contiguous, y_k_contiguous>(sums, x.at(slice), y.at(slice), step > 0 || slice > 0);
-    }
-    wgmma_commit();
-    wgmma_wait<1>();
-    if (step > 0) ring.release();
-  }
-  wgmma_wait<0>();
-  pin_registers(sums);
-  ring.release();
-}
 
 /// A tf32 X that does not run along k is read into registers, two neighbouring lines at a time. Half of the
 /// lanes read their two values of k in the other order, which keeps the reads free of bank conflicts.

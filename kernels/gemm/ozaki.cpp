@@ -1,0 +1,127 @@
+// f64 from exact int8 products, by Ozaki's second scheme. Lines are scaled and rounded to integers, their
+// residues by 14 small moduli are multiplied on the int8 tensor cores, which are over twenty times as fast as
+// the f64 ones, and the Chinese remainder theorem rebuilds the product. A guard checks the input on the
+// device; `dmma` is enqueued too, and whichever is not wanted returns at once. The limits are the card's power
+// and, for smaller sizes, the passes over memory before and after the products.
+#include "kernels/gemm/ozaki.hpp"
+
+#include "harness/core/registry.hpp"
+#include "harness/device/check.hpp"
+#include "kernels/gemm/dmma/tiling.hpp"
+#include "kernels/gemm/ozaki/slabs.hpp"
+#include "kernels/gemm/split_k.hpp"
+#include "kernels/gemm/wgmma.hpp"
+
+namespace podium {
+namespace {
+
+template <class T>
+double default_workspace_limit(const Gemm<T>& gemm) {
+  constexpr double too_little_to_ask_about = 256e6;  // Asking takes longer than a small product.
+  const double wanted = 2.5 * operand_bytes(gemm);
+  if (wanted < too_little_to_ask_about) return wanted;
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return std::min(wanted, 0.9 * static_cast<double>(free_bytes));
+}
+
+template <class T>
+Slab<T> slab_at(Gemm<T> gemm, OzakiBuffers<T> buffers, const Levels& levels, Index top, Index left) {
+  const Index rows = std::min(buffers.a.lines, gemm.m() - top);
+  const Index cols = std::min(buffers.b.lines, gemm.n() - left);
+  gemm.a.data = &gemm.a(top, 0);
+  gemm.b.data = &gemm.b(left, 0);
+  gemm.c = gemm.c.block(top, left, rows, cols);
+  gemm.a.lines = buffers.a.lines = buffers.product.rows = rows;
+  gemm.b.lines = buffers.b.lines = buffers.product.cols = cols;
+  return {gemm,
+          {buffers.a_inverse_norms + top, buffers.b_inverse_norms + left},
+          {buffers.a, buffers.b},
+          buffers.product,
+          buffers.guard,
+          levels};
+}
+
+template <class T>
+Route route_of(int moduli, Index slabs) {
+  return {"ozaki, " + std::to_string(moduli) + " moduli" +
+              (slabs > 1 ? ", in " + std::to_string(slabs) + " slabs" : ""),
+          "int8_tensor", planes_per_modulus<T> * moduli};
+}
+
+}  // namespace
+
+template <class T>
+double least_ozaki_clocks(const Gemm<T>& gemm) {
+  return expected_clocks(gemm, {gemm.m(), gemm.n()}, card());
+}
+
+template <class T>
+std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& options,
+                                     const OzakiSettings& settings) {
+  require_hopper();
+  if (gemm.m() == 0 || gemm.n() == 0 || gemm.k() == 0) return std::nullopt;
+  const std::optional<SlabShape> shape = choose_slabs(
+      gemm, settings.workspace_limit_bytes ? *settings.workspace_limit_bytes : default_workspace_limit(gemm));
+  if (!shape) return std::nullopt;
+  Workspace needed;
+  const OzakiBuffers<T> sized(gemm, *shape, needed);
+  const DmmaTiling fallback = choose_dmma_tiling(gemm, card(), static_cast<double>(sized.a.bytes() + sized.b.bytes()));
+  const Levels levels = make_levels<T>(usual_moduli<T> - settings.missing_moduli, settings.guarded);
+  const std::array bases = {make_basis<T>(levels.moduli), make_basis<T>(levels.moduli + 1)};
+  const Index slabs = ceil_div(gemm.m(), shape->rows) * ceil_div(gemm.n(), shape->cols);
+
+  Plan plan{.workspace_bytes = needed.used_bytes(), .route = route_of<T>(levels.moduli, slabs)};
+  plan.run = [=](Workspace workspace, StreamHandle stream) {
+    const OzakiBuffers<T> buffers(gemm, *shape, workspace);
+    check(cudaMemsetAsync(buffers.guard, 0, sizeof(OzakiGuard), stream));
+    measure_lines(gemm, buffers.a_inverse_norms, buffers.b_inverse_norms, buffers.guard, stream);
+    for (Index left = 0; left < gemm.n(); left += shape->cols) {
+      for (Index top = 0; top < gemm.m(); top += shape->rows) {
+        const Slab<T> slab = slab_at(gemm, buffers, levels, top, left);
+        pack_residues(slab, left == 0 || shape->rows < gemm.m(), top == 0, stream);
+        multiply_residues(slab, options.spared_multiprocessors, stream);
+        rebuild_product(slab, bases, stream);
+      }
+    }
+    // A rejected input leaves the factors' planes free.
+    run_dmma(gemm, fallback, Workspace(buffers.a.data), stream,
+             {.follows_kernel = true, .spared_multiprocessors = options.spared_multiprocessors},
+             &buffers.guard->rejected);
+  };
+  plan.route_taken = [=](Workspace workspace) {
+    OzakiGuard guard{};
+    check(cudaMemcpy(&guard, workspace.take<OzakiGuard>(1), sizeof guard, cudaMemcpyDeviceToHost));
+    return guard.rejected != 0 ? Route{"dmma, as the guard of ozaki rejected the input", "f64_tensor"}
+                               : route_of<T>(levels.moduli + guard.level(levels), slabs);
+  };
+  return CostedPlan{std::move(plan), expected_clocks(gemm, *shape, card())};
+}
+
+#define PODIUM_INSTANTIATE(T)                          \
+  template double least_ozaki_clocks(const Gemm<T>&); \
+  template std::optional<CostedPlan> plan_ozaki(const Gemm<T>&, const GemmOptions&, const OzakiSettings&);
+PODIUM_INSTANTIATE(double)
+PODIUM_INSTANTIATE(Complex64)
+
+namespace {
+
+template <class T>
+Plan plan(const Gemm<T>& gemm) {
+  std::optional<CostedPlan> made = plan_ozaki(gemm);
+  return made ? std::move(made->plan) : plan_fastest_dmma(gemm).plan;
+}
+
+const Register<Variant> registration({
+    .problem = "gemm",
+    .name = "ozaki",
+    .summary = "f64 from exact int8 products, behind a guard",
+    .rung = 18,
+    .emulated = true,
+    .min_arch = 90,
+    .planners = gemm_planners(Types<double, Complex64>{}, [](const auto& gemm) { return plan(gemm); }),
+});
+
+}  // namespace
+}  // namespace podium

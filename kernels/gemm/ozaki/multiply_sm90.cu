@@ -1,0 +1,86 @@
+// The consumers of the pipeline for residues. One launch multiplies all planes. The tensor cores' integer sums
+// are exact, and they leave the registers as remainders, a byte each.
+#include "kernels/gemm/ozaki/pieces.hpp"
+#include "kernels/gemm/ozaki/residue.cuh"
+#include "kernels/gemm/wgmma/main_loop.cuh"
+
+namespace podium {
+namespace {
+
+using Ring = Pipeline<BlockedTile<ozaki_tile.x_lines>, BlockedTile<ozaki_tile.y_lines>, 2, 0>;
+constexpr int count = ozaki_tile.y_lines / 2;
+
+/// So many steps of 128 products of two bytes, and a remainder, stay below 2^31.
+constexpr int longest_stretch = 256;
+
+/// Register 4·b + 2·h + e holds row 8·h + lane/4 and column 8·b + 2·(lane%4) + e of the warp's part.
+__device__ __forceinline__ void store(const unsigned (&residues)[count], const ProductPlanes& to, int plane,
+                                      int top, int left) {
+  const int row = top + lane_index() / 4;
+  std::uint8_t* const corner = to.data + plane * to.plane_bytes() + row * to.ld() + left +
+                               ProductPlanes::word_offset(lane_index() % 4 * 2);
+#pragma unroll
+  for (int piece = 0; piece < 8; ++piece) {
+    const int h = piece / 4;
+    const int group = piece / 2 % 2;
+    const int first_col = piece % 2 * 16;
+    const auto word = [&](int col) {
+      const int i = group * 64 + col / 8 * 4 + 2 * h + col % 2;
+      return join_bytes(residues[i], residues[i + 16], residues[i + 32], residues[i + 48]);
+    };
+    static_assert(ProductPlanes::word_offset(1) == 4 && ProductPlanes::word_offset(8) == 8);
+    if (row + 8 * h < to.rows && left + group * ProductPlanes::group < to.cols) {
+      *reinterpret_cast<uint4*>(corner + 8 * h * to.ld() + group * ProductPlanes::group +
+                                ProductPlanes::word_offset(first_col)) = {
+          word(first_col), word(first_col + 1), word(first_col + 8), word(first_col + 9)};
+    }
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(Ring::threads, 1)
+    multiply_kernel(const __grid_constant__ Feed feed, ProductPlanes product,
+                    const __grid_constant__ Moduli<T> moduli, Levels levels, const OzakiGuard* guard) {
+  extern __shared__ __align__(1024) unsigned char shared[];
+  Ring ring(feed, shared);
+  await_previous_kernel();
+  admit_next_kernel();
+  const int level = guard->level(levels);
+  if (level == OzakiGuard::no_level) return;
+
+  const int planes = planes_per_modulus<T> * (levels.moduli + level);
+  ring.run_first(feed.order.count / most_planes<T> * planes, [&](const WorkItem& item) {
+    const Modulus& modulus = moduli.at[item.part / planes_per_modulus<T>];
+    unsigned sums[count];
+#pragma unroll 1
+    for (int done = 0; done < item.steps; done += longest_stretch) {
+      multiply_shared<std::uint8_t, true, true>(sums, ring, min(longest_stretch, item.steps - done), done > 0);
+#pragma unroll
+      for (unsigned& sum : sums) sum = remainder_of_word(sum, modulus);
+    }
+    store(sums, product, item.part, item.x_line + ring.warp() * 16, item.y_line);
+  });
+}
+
+CUtensorMap map_of(const FactorPlanes& planes) {
+  return make_tensor_map(planes.data, planes.bytes() / row_bytes, row_bytes, row_bytes, 1, blocked_lines);
+}
+
+}  // namespace
+
+template <class T>
+void multiply_residues(const Slab<T>& slab, int spared_multiprocessors, StreamHandle stream) {
+  FeedShape shape = ozaki_tile;
+  shape.parts = most_planes<T>;
+  const auto& [a, b] = slab.factors;
+  Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape, spared_multiprocessors);
+  // How many planes there are is only known on the device.
+  feed.blocks = std::max(card().multiprocessors - spared_multiprocessors, shape.cluster) / shape.cluster * shape.cluster;
+  launch(multiply_kernel<T>, pipeline_launch<Ring>(feed, stream, true), feed, slab.product, moduli<T>(),
+         slab.levels, slab.guard);
+}
+
+template void multiply_residues(const Slab<double>&, int, StreamHandle);
+template void multiply_residues(const Slab<Complex64>&, int, StreamHandle);
+
+}  // namespace podium

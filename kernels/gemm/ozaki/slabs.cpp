@@ -1,0 +1,66 @@
+#include "kernels/gemm/ozaki/slabs.hpp"
+
+#include <algorithm>
+
+namespace podium {
+namespace {
+
+constexpr Index least_slab = ozaki_tile.y_lines;
+static_assert(least_slab == ozaki_tile.x_lines * ozaki_tile.cluster);
+
+/// Beyond this, the rows of a factor's planes would not be counted in 32 bits.
+constexpr double most_bytes = 0x1p37;
+
+// A rough model of an H100, in clocks of a multiprocessor that does f64. Power keeps the int8 units slower.
+constexpr double step_clocks = 1450;
+constexpr double tile_overhead = 2200;
+constexpr double bytes_per_clock = 1350;
+constexpr double guard_overhead = 14000;
+constexpr double slab_overhead = 16000;
+
+}  // namespace
+
+template <class T>
+std::optional<SlabShape> choose_slabs(const Gemm<T>& gemm, double workspace_limit_bytes) {
+  const auto narrower = [](Index whole, Index now) {
+    const Index evenly = round_up(ceil_div(whole, ceil_div(whole, now) + 1), least_slab);
+    return std::min(evenly, round_up(now, least_slab) - least_slab);
+  };
+  for (SlabShape shape{gemm.m(), gemm.n()};;) {
+    Workspace needed;
+    OzakiBuffers<T>(gemm, shape, needed);
+    if (static_cast<double>(needed.used_bytes()) < std::min(workspace_limit_bytes, most_bytes)) return shape;
+    if (std::max(shape.rows, shape.cols) <= least_slab) return std::nullopt;
+    if (shape.rows >= shape.cols) {
+      shape.rows = narrower(gemm.m(), shape.rows);
+    } else {
+      shape.cols = narrower(gemm.n(), shape.cols);
+    }
+  }
+}
+
+template <class T>
+double expected_clocks(const Gemm<T>& gemm, const SlabShape& shape, const Card& card) {
+  constexpr Index planes = planes_per_modulus<T> * usual_moduli<T>;
+  const Index row_slabs = ceil_div(gemm.m(), shape.rows);
+  const Index col_slabs = ceil_div(gemm.n(), shape.cols);
+  const Index tile_pairs = planes * ceil_div(shape.rows, least_slab) * ceil_div(shape.cols, least_slab);
+  const auto waves = static_cast<double>(ceil_div(tile_pairs, card.multiprocessors / ozaki_tile.cluster));
+  const auto steps = static_cast<double>(ceil_div(gemm.k(), row_bytes));
+  const double multiplying = waves * (steps * step_clocks + tile_overhead) + slab_overhead;
+
+  const auto m = static_cast<double>(gemm.m());
+  const auto n = static_cast<double>(gemm.n());
+  const double packed_lines = n + m * static_cast<double>(row_slabs > 1 ? col_slabs : 1);
+  const double bytes = steps * row_bytes * ((m + n) * sizeof(T) + packed_lines * (sizeof(T) + planes)) +
+                       m * n * (planes + (gemm.reads_c() ? 2 : 1) * sizeof(T));
+  return guard_overhead + static_cast<double>(row_slabs * col_slabs) * multiplying + bytes / bytes_per_clock;
+}
+
+#define PODIUM_INSTANTIATE(T)                                             \
+  template std::optional<SlabShape> choose_slabs(const Gemm<T>&, double); \
+  template double expected_clocks(const Gemm<T>&, const SlabShape&, const Card&);
+PODIUM_INSTANTIATE(double)
+PODIUM_INSTANTIATE(Complex64)
+
+}  // namespace podium
