@@ -6,10 +6,14 @@
 #include "harness/core/registry.hpp"
 #include "kernels/gemm/dmma/pipelined.hpp"
 #include "kernels/gemm/dmma/tiling.hpp"
+#include "kernels/gemm/ozaki.hpp"
+#include "kernels/gemm/split_k.hpp"
 #include "kernels/gemm/wgmma.hpp"
 
 namespace podium {
 namespace {
+
+using WideTypes = Types<double, Complex64>;
 
 /// Enough steps for every part of k, in the types with the fewest.
 constexpr Index least_depth_to_split = 512;
@@ -48,16 +52,28 @@ void add_dmma_tile(int tile) {
       }));
 }
 
+void add_pipelined_dmma_tile(int tile) {
+  add("dmma_by_tma_tile" + std::to_string(tile), 90, gemm_planners(WideTypes{}, [=](const auto& gemm) {
+        require_hopper();
+        if (!suits_pipelined_dmma(gemm)) throw Unsupported("the kernel declines this shape");
+        return plan_dmma(gemm, {.tile = tile, .pipelined = true});
+      }));
+}
+
+void add_ozaki(const std::string& name, double (*workspace_limit)(double)) {
+  add(name, 90, gemm_planners(WideTypes{}, [=](const auto& gemm) {
+        return required(plan_ozaki(gemm, {}, {.workspace_limit_bytes = workspace_limit(operand_bytes(gemm))})).plan;
+      }));
+}
+
 [[maybe_unused]] const bool registered_all = [] {
   for (int tile = 0; tile < std::ssize(wgmma_tiles); ++tile) {
     for (const int cluster : {1, 2}) add_wgmma_tile(tile, cluster);
   }
   for (int tile = 0; tile < std::ssize(dmma_tiles<double>()); ++tile) add_dmma_tile(tile);
-  add("dmma_by_tma", 90, gemm_planners(Types<double>{}, [](const Gemm<double>& gemm) {
-        require_hopper();
-        if (!suits_pipelined_dmma(gemm)) throw Unsupported("the kernel declines this shape");
-        return plan_pipelined_dmma(gemm, {});
-      }));
+  for (int tile = 0; tile < std::ssize(pipelined_dmma_tiles<double>()); ++tile) add_pipelined_dmma_tile(tile);
+  add_ozaki("ozaki_whole", [](double /*operand_bytes*/) { return 1e12; });
+  add_ozaki("ozaki_slabs", [](double operand_bytes) { return operand_bytes / 2; });
   return true;
 }();
 

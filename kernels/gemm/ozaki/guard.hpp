@@ -47,12 +47,12 @@ struct OzakiGuard {
 };
 
 /// The largest power of two that keeps a line's norm within the limit.
-PODIUM_HD inline double scale_of(double inverse_norm, double limit) {
+PODIUM_HD double scale_of(double inverse_norm, double limit) {
   return same_bits<double>(same_bits<std::uint64_t>(inverse_norm * limit) & 0x7ff0000000000000ULL);
 }
 
 /// One over `scale_of`.
-PODIUM_HD inline double unscale_of(double inverse_norm, double limit) {
+PODIUM_HD double unscale_of(double inverse_norm, double limit) {
   return same_bits<double>(0x7fe0000000000000ULL - same_bits<std::uint64_t>(scale_of(inverse_norm, limit)));
 }
 

@@ -40,7 +40,7 @@ struct Job {
 };
 
 template <class T>
-__global__ void __launch_bounds__(block_lines* line_threads, 3) measure_kernel(Job<T> first, Job<T> second) {
+__global__ void __launch_bounds__(block_lines* line_threads, 2) measure_kernel(Job<T> first, Job<T> second) {
   constexpr int batch = batch_bytes / sizeof(T);
   __shared__ Norms shares[line_threads][block_lines];
   const bool in_first = blockIdx.x < first.blocks();

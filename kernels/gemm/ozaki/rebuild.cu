@@ -9,26 +9,11 @@ namespace {
 constexpr int threads = 256;
 constexpr int entries = 4;
 
-/// Byte e of each plane's word is a residue of the same number.
-template <class T>
-__device__ __forceinline__ T rebuild(const unsigned (&words)[most_planes<T>], int e, const Basis<T>& basis,
-                                     double unscale) {
-  const auto residue = [&](int plane) { return static_cast<int>(words[plane] >> (8 * e) & 0xffU); };
-  Limbs sums[planes_per_modulus<T>] = {};
-#pragma unroll
-  for (int i = 0; i < most_moduli<T>; ++i) {
-    if constexpr (is_complex<T>) {
-      sums[0].add(residue(2 * i) + residue(2 * i + 1), basis.weights[0][i]);
-      sums[1].add(residue(2 * i) - residue(2 * i + 1), basis.weights[1][i]);
-    } else {
-      sums[0].add(residue(i), basis.weights[0][i]);
-    }
-  }
-  if constexpr (is_complex<T>) {
-    return {basis.reduce(sums[0]) * unscale, basis.reduce(sums[1]) * unscale};
-  } else {
-    return basis.reduce(sums[0]) * unscale;
-  }
+/// One instruction both picks the byte and converts it.
+__device__ __forceinline__ double byte_of(unsigned word, int byte) {
+  double value = 0;
+  asm("cvt.rn.f64.u8 %0, %1;" : "=d"(value) : "r"(word >> (8 * byte)));
+  return value;
 }
 
 template <class T, int level>
@@ -37,28 +22,52 @@ __device__ __forceinline__ void rebuild_group(const Slab<T>& slab, const Basis<T
   const auto lane = static_cast<int>(threadIdx.x % 32);
   const std::uint8_t* next =
       slab.product.data + row * slab.product.ld() + left + ProductPlanes::word_offset(lane);
-  unsigned words[most_planes<T>];
+  constexpr int moduli = usual_moduli<T> + level;
+  unsigned words[moduli][planes_per_modulus<T>];  // Byte e of each is a residue of the same entry.
 #pragma unroll
-  for (int plane = 0; plane < most_planes<T>; ++plane, next += slab.product.plane_bytes()) {
-    const bool used = plane < planes_per_modulus<T> * (usual_moduli<T> + level);
-    words[plane] = used ? __ldcs(reinterpret_cast<const unsigned*>(next)) : 0;
+  for (auto& of_modulus : words) {
+#pragma unroll
+    for (unsigned& word : of_modulus) {
+      word = __ldcs(reinterpret_cast<const unsigned*>(next));
+      next += slab.product.plane_bytes();
+    }
   }
   const double limit = slab.levels.norm_limits[level];
   const double row_unscale = unscale_of(slab.inverse_norms[0][row], limit);
-  double col_unscales[entries];
+  const auto cols = static_cast<int>(min(slab.gemm.n() - left, Index{ProductPlanes::group}));
+  double unscales[entries];
 #pragma unroll
   for (int e = 0; e < entries; ++e)
-    col_unscales[e] = unscale_of(slab.inverse_norms[1][min(left + lane + 32 * e, slab.gemm.n() - 1)], limit);
+    unscales[e] = row_unscale * unscale_of(slab.inverse_norms[1][left + min(lane + 32 * e, cols - 1)], limit);
+
+  Limbs re[entries] = {};
+  Limbs im[entries] = {};
+#pragma unroll
+  for (int i = 0; i < moduli; ++i) {
+#pragma unroll
+    for (int e = 0; e < entries; ++e) {
+      if constexpr (is_complex<T>) {
+        const double plus = byte_of(words[i][0], e);
+        const double minus = byte_of(words[i][1], e);
+        re[e].add(plus + minus, basis.weights[0][i]);
+        im[e].add(plus - minus, basis.weights[1][i]);
+      } else {
+        re[e].add(byte_of(words[i][0], e), basis.weights[0][i]);
+      }
+    }
+  }
+  T sums[entries];
+#pragma unroll
+  for (int e = 0; e < entries; ++e)
+    sums[e] = convert<T>(Complex64{basis.reduce(re[e]) * unscales[e], basis.reduce(im[e]) * unscales[e]});
 #pragma unroll
   for (int e = 0; e < entries; ++e) {
-    const Index col = left + lane + 32 * e;
-    const T sum = rebuild(words, e, basis, row_unscale * col_unscales[e]);
-    if (col < slab.gemm.n()) slab.gemm.store(row, col, sum);
+    if (lane + 32 * e < cols) slab.gemm.store(row, left + lane + 32 * e, sums[e]);
   }
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads, 3)
+__global__ void __launch_bounds__(threads, is_complex<T> ? 2 : 4)
     rebuild_kernel(const __grid_constant__ Slab<T> slab, const __grid_constant__ std::array<Basis<T>, 2> bases,
                    unsigned row_groups) {
   await_previous_kernel();
