@@ -46,9 +46,8 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
   } else if constexpr (std::is_same_v<Real<T>, double>) {
     if (here.arch < 80) return plan_register_tiled(gemm);
     CostedPlan native = plan_fastest_dmma(gemm, options);
-    const bool may_gain = hopper && options.allow_emulation && least_ozaki_clocks(gemm) < native.clocks;
-    std::optional<CostedPlan> emulated = may_gain ? plan_ozaki(gemm, options) : std::nullopt;
-    return std::move(emulated && emulated->clocks < native.clocks ? emulated->plan : native.plan);
+    if (!hopper || !options.allow_emulation) return std::move(native.plan);
+    return plan_ozaki_if_it_pays(gemm, options, native.clocks).value_or(std::move(native.plan));
   } else {
     if (!hopper) return plan_register_tiled(gemm);
     // A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores.

@@ -128,8 +128,9 @@ void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace
   add_partial_sums(gemm, partial, stream, only_if);
 }
 
-#define PODIUM_INSTANTIATE(T) \
-  template void run_dmma(const Gemm<T>&, const DmmaTiling&, Workspace, StreamHandle, const GemmOptions&, const int*);
+#define PODIUM_INSTANTIATE(T)                                                                            \
+  template void run_dmma(const Gemm<T>&, const DmmaTiling&, Workspace, StreamHandle, const GemmOptions&, \
+                         const int*);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -1,8 +1,8 @@
 // f64 from exact int8 products, by Ozaki's second scheme. Lines are scaled and rounded to integers, their
 // residues by 14 small moduli are multiplied on the int8 tensor cores, which are over twenty times as fast as
 // the f64 ones, and the Chinese remainder theorem rebuilds the product. A guard checks the input on the
-// device; `dmma` is enqueued too, and whichever is not wanted returns at once. The limits are the card's power
-// and, for smaller sizes, the passes over memory before and after the products.
+// device; `dmma` is enqueued too, and whichever is not wanted returns at once. The limits are the card's
+// power and, for smaller sizes, the passes over memory before and after the products.
 #include "kernels/gemm/ozaki.hpp"
 
 #include "harness/core/registry.hpp"
@@ -47,15 +47,10 @@ template <class T>
 Route route_of(int moduli, Index slabs) {
   return {"ozaki, " + std::to_string(moduli) + " moduli" +
               (slabs > 1 ? ", in " + std::to_string(slabs) + " slabs" : ""),
-          "int8_tensor", planes_per_modulus<T> * moduli};
+          "int8_tensor", is_complex<T> ? ceil_div(moduli, 2) : moduli};
 }
 
 }  // namespace
-
-template <class T>
-double least_ozaki_clocks(const Gemm<T>& gemm) {
-  return expected_clocks(gemm, {gemm.m(), gemm.n()}, card());
-}
 
 template <class T>
 std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& options,
@@ -67,7 +62,8 @@ std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& opt
   if (!shape) return std::nullopt;
   Workspace needed;
   const OzakiBuffers<T> sized(gemm, *shape, needed);
-  const DmmaTiling fallback = choose_dmma_tiling(gemm, card(), static_cast<double>(sized.a.bytes() + sized.b.bytes()));
+  const DmmaTiling fallback =
+      choose_dmma_tiling(gemm, card(), static_cast<double>(sized.a.bytes() + sized.b.bytes()));
   const Levels levels = make_levels<T>(usual_moduli<T> - settings.missing_moduli, settings.guarded);
   const std::array bases = {make_basis<T>(levels.moduli), make_basis<T>(levels.moduli + 1)};
   const Index slabs = ceil_div(gemm.m(), shape->rows) * ceil_div(gemm.n(), shape->cols);
@@ -99,8 +95,17 @@ std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& opt
   return CostedPlan{std::move(plan), expected_clocks(gemm, *shape, card())};
 }
 
-#define PODIUM_INSTANTIATE(T)                          \
-  template double least_ozaki_clocks(const Gemm<T>&); \
+template <class T>
+std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>& gemm, const GemmOptions& options,
+                                          double native_clocks) {
+  const double clocks_in_one_slab = expected_clocks(gemm, {gemm.m(), gemm.n()}, card());
+  if (clocks_in_one_slab >= native_clocks || rejection_clocks(gemm) > native_clocks / 10) return std::nullopt;
+  std::optional<CostedPlan> made = plan_ozaki(gemm, options);
+  return made && made->clocks < native_clocks ? std::optional(std::move(made->plan)) : std::nullopt;
+}
+
+#define PODIUM_INSTANTIATE(T)                                                                     \
+  template std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>&, const GemmOptions&, double); \
   template std::optional<CostedPlan> plan_ozaki(const Gemm<T>&, const GemmOptions&, const OzakiSettings&);
 PODIUM_INSTANTIATE(double)
 PODIUM_INSTANTIATE(Complex64)

@@ -20,8 +20,10 @@ template <class T>
 std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& options = {},
                                      const OzakiSettings& settings = {});
 
-/// What `plan_ozaki` would expect with all the memory that it wants. Unlike planning, this is cheap.
+/// The same, if it beats a native kernel that takes `native_clocks`, and adds at most a tenth to those when
+/// the guard rejects the input.
 template <class T>
-double least_ozaki_clocks(const Gemm<T>& gemm);
+std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>& gemm, const GemmOptions& options,
+                                          double native_clocks);
 
 }  // namespace podium

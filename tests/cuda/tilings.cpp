@@ -62,7 +62,8 @@ void add_pipelined_dmma_tile(int tile) {
 
 void add_ozaki(const std::string& name, double (*workspace_limit)(double)) {
   add(name, 90, gemm_planners(WideTypes{}, [=](const auto& gemm) {
-        return required(plan_ozaki(gemm, {}, {.workspace_limit_bytes = workspace_limit(operand_bytes(gemm))})).plan;
+        return required(plan_ozaki(gemm, {}, {.workspace_limit_bytes = workspace_limit(operand_bytes(gemm))}))
+            .plan;
       }));
 }
 

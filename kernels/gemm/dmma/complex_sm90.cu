@@ -34,6 +34,11 @@ __device__ __forceinline__ double2 load_entry(const unsigned char* group, int ha
   return *reinterpret_cast<const double2*>(group + (k_contiguous ? line : p) * row_bytes + (line ^ p) * 16);
 }
 
+__device__ __forceinline__ double flip_bits(double x, unsigned high, unsigned low) {
+  return __hiloint2double(static_cast<int>(__double2hiint(x) ^ high),
+                          static_cast<int>(__double2loint(x) ^ low));
+}
+
 template <int tile, bool a_k_contiguous, bool b_k_contiguous>
 __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
     complex_kernel(const __grid_constant__ Feed feed, Gemm<Complex64> gemm, const int* only_if) {
@@ -45,6 +50,11 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
   if (only_if != nullptr && *only_if == 0) return;
   const int row = warp_index() / 2 * C::a_groups * group_lines;
   const int col = warp_index() % 2 * C::b_groups * group_lines;
+
+  // Where the assembler sees one value twice in an operand, it builds the operand afresh for every
+  // instruction. So the copies are made with a zero that it does not know.
+  const unsigned zero = feed.steps < 0 ? 1 : 0;
+  constexpr unsigned sign_bit = 1U << 31U;
 
   ring.run([&](const WorkItem& item) {
     const int top = item.x_line + row;
@@ -72,7 +82,7 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
         for (int j = 0; j < C::b_groups; ++j) {
           const double2 x =
               load_entry<b_k_contiguous>(tiles + C::A::bytes + col * row_bytes + j * group_bytes, half);
-          const double b[4] = {x.x, x.y, same_bits<double>(same_bits<std::uint64_t>(x.y) ^ 1ULL << 63U), x.x};
+          const double b[4] = {x.x, x.y, flip_bits(x.y, zero | sign_bit, zero), flip_bits(x.x, zero, zero)};
 #pragma unroll
           for (int i = 0; i < C::a_groups; ++i) mma_f64<true>(sums[i][j], b, a[i]);
         }
@@ -88,7 +98,8 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
       const auto inside = [&](int j) { return i < gemm.m() && first_col + j * group_lines < gemm.n(); };
       Complex64 old[C::b_groups];
 #pragma unroll
-      for (int j = 0; j < C::b_groups; ++j) old[j] = gemm.reads_c() && inside(j) ? to[j * group_lines] : Complex64{};
+      for (int j = 0; j < C::b_groups; ++j)
+        old[j] = gemm.reads_c() && inside(j) ? to[j * group_lines] : Complex64{};
 #pragma unroll
       for (int j = 0; j < C::b_groups; ++j) {
         const Complex64 sum{sums[f / 2][j][f % 2], sums[f / 2][j][2 + f % 2]};
@@ -101,10 +112,11 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
 
 }  // namespace
 
-void run_pipelined_dmma(const Gemm<Complex64>& gemm, int tile, StreamHandle stream, const GemmOptions& options,
-                        const int* only_if) {
+void run_pipelined_dmma(const Gemm<Complex64>& gemm, int tile, StreamHandle stream,
+                        const GemmOptions& options, const int* only_if) {
   constexpr auto tiles = pipelined_dmma_tiles<Complex64>();
-  const Feed feed = make_feed(gemm.a, gemm.b, {tiles.at(tile).m, tiles.at(tile).n}, options.spared_multiprocessors);
+  const Feed feed =
+      make_feed(gemm.a, gemm.b, {tiles.at(tile).m, tiles.at(tile).n}, options.spared_multiprocessors);
   with_index<tiles.size()>(tile, [&](auto index) {
     with_layouts(gemm, [&](auto a, auto b) {
       constexpr int chosen = decltype(index)::value;

@@ -1,5 +1,6 @@
-// The large f64 tiles of `dmma` on Hopper. Tensor copies replace the threads' own, so the eight computing warps do
-// no address arithmetic and never meet at a barrier: they drift apart, and each fills the others' pauses.
+// The large f64 tiles of `dmma` on Hopper. Tensor copies replace the threads' own, so the eight computing
+// warps do no address arithmetic and never meet at a barrier: they drift apart, and each fills the others'
+// pauses.
 //
 // The order of k within a step and the order of lines within a fragment are both free, and are chosen so that
 // every shared-memory read is 16 bytes wide and free of conflicts. B takes the instruction's first operand,
@@ -15,7 +16,8 @@ constexpr int a_groups = 2;  // Of 16 lines, for one warp.
 
 /// The eight warps lie four by two.
 template <int b_groups, bool a_k_contiguous, bool b_k_contiguous>
-using Ring = Pipeline<TileOf<double, 4 * 16 * a_groups, a_k_contiguous>, TileOf<double, 2 * 16 * b_groups, b_k_contiguous>, 2, 0>;
+using Ring = Pipeline<TileOf<double, 4 * 16 * a_groups, a_k_contiguous>,
+                      TileOf<double, 2 * 16 * b_groups, b_k_contiguous>, 2, 0>;
 
 /// A lane's values of 16 lines for eight steps along k: `at[h][e]` is line `line(lane/4, h)` at k =
 /// 2·(lane%4) + e.
@@ -45,7 +47,8 @@ struct Group {
 /// sums[i][j][2h + e] belongs to row `A::line(2·(lane%4) + e, i%2)` of group i/2, column `B::line(lane/4, h)`
 /// of group j.
 template <class A, class B, bool in_pairs, int b_groups>
-__device__ __forceinline__ void store(const double (&sums)[2 * a_groups][b_groups][4], const Gemm<double>& gemm, int top, int left) {
+__device__ __forceinline__ void store(const double (&sums)[2 * a_groups][b_groups][4],
+                                      const Gemm<double>& gemm, int top, int left) {
   const int first_col = left + B::line(lane_index() / 4, 0);
   const int second = B::line(0, 1);
   const auto cols = static_cast<int>(min(gemm.n() - first_col, Index{16 * b_groups}));
@@ -82,14 +85,14 @@ __device__ __forceinline__ void store(const double (&sums)[2 * a_groups][b_group
 template <int b_groups, bool a_k_contiguous, bool b_k_contiguous>
 __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
     pipelined_kernel(const __grid_constant__ Feed feed, Gemm<double> gemm, const int* only_if) {
- using A = Group<a_k_contiguous>;
+  using A = Group<a_k_contiguous>;
   using B = Group<b_k_contiguous>;
   constexpr int group_bytes = 16 * row_bytes;
   extern __shared__ __align__(1024) unsigned char shared[];
   Ring<b_groups, a_k_contiguous, b_k_contiguous> ring(feed, shared);
- await_previous_kernel();
- admit_next_kernel();
- if (only_if != nullptr && *only_if == 0) return;
+  await_previous_kernel();
+  admit_next_kernel();
+  if (only_if != nullptr && *only_if == 0) return;
   const int row = warp_index() / 2 * a_groups * 16;
   const int col = warp_index() % 2 * b_groups * 16;
 
@@ -139,14 +142,16 @@ __global__ void __launch_bounds__(3 * warpgroup_threads, 1)
 void run_pipelined_dmma(const Gemm<double>& gemm, int tile, StreamHandle stream, const GemmOptions& options,
                         const int* only_if) {
   constexpr auto tiles = pipelined_dmma_tiles<double>();
-  const Feed feed = make_feed(gemm.a, gemm.b, {tiles.at(tile).m, tiles.at(tile).n}, options.spared_multiprocessors);
+  const Feed feed =
+      make_feed(gemm.a, gemm.b, {tiles.at(tile).m, tiles.at(tile).n}, options.spared_multiprocessors);
   with_index<tiles.size()>(tile, [&](auto index) {
     with_layouts(gemm, [&](auto a, auto b) {
       constexpr PipelinedTile chosen = pipelined_dmma_tiles<double>()[decltype(index)::value];
       constexpr int b_groups = chosen.n / 32;
       static_assert(chosen.m == 64 * a_groups);
       launch(pipelined_kernel<b_groups, a, b>,
-             pipeline_launch<Ring<b_groups, a, b>>(feed, stream, options.follows_kernel), feed, gemm, only_if);
+             pipeline_launch<Ring<b_groups, a, b>>(feed, stream, options.follows_kernel), feed, gemm,
+             only_if);
     });
   });
 }

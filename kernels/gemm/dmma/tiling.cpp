@@ -12,7 +12,6 @@ namespace {
 // A rough model of a data-centre card, in clocks of a multiprocessor.
 constexpr double multiply_adds_per_clock = 128;
 constexpr double loaded_bytes_per_clock = 120;
-constexpr double copied_bytes_per_clock = 500;  // What a tensor copy takes from the products' time.
 constexpr double stored_bytes_per_clock = 32;
 constexpr double step_pause = 600;
 constexpr double block_overhead = 1500;
@@ -42,9 +41,9 @@ double expected_clocks(const Gemm<T>& gemm, const Card& card, const PipelinedTil
   const Index waves = ceil_div(ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n), card.multiprocessors);
   const auto depth = static_cast<double>(round_up(gemm.k(), 128 / sizeof(T)));
   const double multiplying = (is_complex<T> ? 4 : 1) * tile.m * tile.n / multiply_adds_per_clock;
-  const double loading = (tile.m + tile.n) * sizeof(T) / copied_bytes_per_clock;
-  const double storing = tile.m * tile.n * sizeof(T) / stored_bytes_per_clock;
-  return static_cast<double>(waves) * (depth * (multiplying + loading) + 2 * storing + block_overhead / 2);
+  const double storing = static_cast<double>(tile.m * tile.n * sizeof(T)) / stored_bytes_per_clock;
+  return static_cast<double>(waves) *
+         (depth * multiplying * tile.slowdown + 2 * storing + block_overhead / 2);
 }
 
 }  // namespace
@@ -79,11 +78,12 @@ Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions&
   };
   Workspace needed;
   PartialSums<T>(gemm.m(), gemm.n(), tiling.parts, needed);
-  return {
-      .workspace_bytes = needed.used_bytes(),
-      .run = [=](Workspace workspace, StreamHandle stream) { run_dmma(gemm, tiling, workspace, stream, options); },
-      .route = {"dmma " + (tiling.pipelined ? name(pipelined_dmma_tiles<T>()) + " by TMA" : name(dmma_tiles<T>())),
-                "f64_tensor"}};
+  return {.workspace_bytes = needed.used_bytes(),
+          .run = [=](Workspace workspace,
+                     StreamHandle stream) { run_dmma(gemm, tiling, workspace, stream, options); },
+          .route = {"dmma " + (tiling.pipelined ? name(pipelined_dmma_tiles<T>()) + " by TMA"
+                                                : name(dmma_tiles<T>())),
+                    "f64_tensor"}};
 }
 
 template <class T>

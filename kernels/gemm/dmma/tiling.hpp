@@ -46,7 +46,7 @@ constexpr auto dmma_tiles() {
 }
 
 struct DmmaTiling {
-  int tile = 0;  ///< An index into dmma_tiles, or pipelined_dmma_tiles.
+  int tile = 0;       ///< An index into dmma_tiles, or pipelined_dmma_tiles.
   int parts = 1;      ///< Of k.
   double clocks = 0;  ///< The time that the cost model expects.
   bool pipelined = false;

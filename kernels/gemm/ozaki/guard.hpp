@@ -2,9 +2,9 @@
 //
 // A line is scaled to a 2-norm N and rounded to integers. That costs a product about 0.4·N, and at most
 // √k·N, whatever its terms are; but f64 promises an error relative to Σ|a||b|. Let a line's *angle* be that
-// between its magnitudes and (1, …, 1). Then Σ|a||b| >= N²·cos(angle of a + angle of b), and the guard demands
-// that N times this cosine is 2^52 for the widest angles of A and of B. Uniform lines have 30°, and Gaussian
-// ones 37°; sparse, triangular and heavy-tailed lines, and those graded along k, have more than 45°.
+// between its magnitudes and (1, …, 1). Then Σ|a||b| >= N²·cos(angle of a + angle of b), and the guard
+// demands that N times this cosine is 2^52 for the widest angles of A and of B. Uniform lines have 30°, and
+// Gaussian ones 37°; sparse, triangular and heavy-tailed lines, and those graded along k, have more than 45°.
 #pragma once
 
 #include "kernels/gemm/ozaki/moduli.hpp"

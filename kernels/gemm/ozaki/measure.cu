@@ -73,7 +73,8 @@ __global__ void __launch_bounds__(block_lines* line_threads, 2) measure_kernel(J
   const bool zero = norms.magnitudes == 0 && norms.squares == 0;  // Its products are exact at any scale.
   const bool in_range = norms.squares >= least_squares && norms.squares <= most_squares;
   const double inverse_norm = in_range ? rsqrt(norms.squares) : 1;
-  if (me < block_lines && first_line + me < job.factor.lines) job.inverse_norms[first_line + me] = inverse_norm;
+  if (me < block_lines && first_line + me < job.factor.lines)
+    job.inverse_norms[first_line + me] = inverse_norm;
 
   // Angles are not negative, so they compare as their bits do.
   const float cosine =

@@ -1,5 +1,5 @@
-// The consumers of the pipeline for residues. One launch multiplies all planes. The tensor cores' integer sums
-// are exact, and they leave the registers as remainders, a byte each.
+// The consumers of the pipeline for residues. One launch multiplies all planes. The tensor cores' integer
+// sums are exact, and they leave the registers as remainders, a byte each.
 #include "kernels/gemm/ozaki/pieces.hpp"
 #include "kernels/gemm/ozaki/residue.cuh"
 #include "kernels/gemm/wgmma/main_loop.cuh"
@@ -54,7 +54,8 @@ __global__ void __launch_bounds__(Ring::threads, 1)
     unsigned sums[count];
 #pragma unroll 1
     for (int done = 0; done < item.steps; done += longest_stretch) {
-      multiply_shared<std::uint8_t, true, true>(sums, ring, min(longest_stretch, item.steps - done), done > 0);
+      multiply_shared<std::uint8_t, true, true>(sums, ring, min(longest_stretch, item.steps - done),
+                                                done > 0);
 #pragma unroll
       for (unsigned& sum : sums) sum = remainder_of_word(sum, modulus);
     }
@@ -73,9 +74,11 @@ void multiply_residues(const Slab<T>& slab, int spared_multiprocessors, StreamHa
   FeedShape shape = ozaki_tile;
   shape.parts = most_planes<T>;
   const auto& [a, b] = slab.factors;
-  Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape, spared_multiprocessors);
+  Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape,
+                        spared_multiprocessors);
   // How many planes there are is only known on the device.
-  feed.blocks = std::max(card().multiprocessors - spared_multiprocessors, shape.cluster) / shape.cluster * shape.cluster;
+  feed.blocks = std::max(card().multiprocessors - spared_multiprocessors, shape.cluster) / shape.cluster *
+                shape.cluster;
   launch(multiply_kernel<T>, pipeline_launch<Ring>(feed, stream, true), feed, slab.product, moduli<T>(),
          slab.levels, slab.guard);
 }

@@ -64,8 +64,8 @@ __device__ __forceinline__ void store_planes(const ComplexInteger (&x)[entries],
 
 template <class T>
 __global__ void __launch_bounds__(block_lines<T>* line_threads, 4)
-    pack_kernel(Job<T> first, Job<T> second, const __grid_constant__ Moduli<T> moduli, const __grid_constant__ Levels levels,
-                OzakiGuard* guard) {
+    pack_kernel(Job<T> first, Job<T> second, const __grid_constant__ Moduli<T> moduli,
+                const __grid_constant__ Levels levels, OzakiGuard* guard) {
   await_previous_kernel();
   admit_next_kernel();
   const int level = guard->level(levels);

@@ -68,8 +68,8 @@ __device__ __forceinline__ void rebuild_group(const Slab<T>& slab, const Basis<T
 
 template <class T>
 __global__ void __launch_bounds__(threads, is_complex<T> ? 2 : 4)
-    rebuild_kernel(const __grid_constant__ Slab<T> slab, const __grid_constant__ std::array<Basis<T>, 2> bases,
-                   unsigned row_groups) {
+    rebuild_kernel(const __grid_constant__ Slab<T> slab,
+                   const __grid_constant__ std::array<Basis<T>, 2> bases, unsigned row_groups) {
   await_previous_kernel();
   admit_next_kernel();
   const int level = slab.guard->level(slab.levels);

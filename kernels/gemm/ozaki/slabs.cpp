@@ -12,11 +12,12 @@ static_assert(least_slab == ozaki_tile.x_lines * ozaki_tile.cluster);
 constexpr double most_bytes = 0x1p37;
 
 // A rough model of an H100, in clocks of a multiprocessor that does f64. Power keeps the int8 units slower.
-constexpr double step_clocks = 1450;
-constexpr double tile_overhead = 2200;
-constexpr double bytes_per_clock = 1350;
-constexpr double guard_overhead = 14000;
-constexpr double slab_overhead = 16000;
+constexpr double step_clocks = 1260;
+constexpr double tile_overhead = 2400;
+constexpr double bytes_per_clock = 1400;
+constexpr double guard_overhead = 12000;
+constexpr double slab_overhead = 8000;
+constexpr double rejection_overhead = 36000;
 
 }  // namespace
 
@@ -57,7 +58,14 @@ double expected_clocks(const Gemm<T>& gemm, const SlabShape& shape, const Card& 
   return guard_overhead + static_cast<double>(row_slabs * col_slabs) * multiplying + bytes / bytes_per_clock;
 }
 
+template <class T>
+double rejection_clocks(const Gemm<T>& gemm) {
+  return rejection_overhead +
+         static_cast<double>((gemm.m() + gemm.n()) * gemm.k() * sizeof(T)) / bytes_per_clock;
+}
+
 #define PODIUM_INSTANTIATE(T)                                             \
+  template double rejection_clocks(const Gemm<T>&);                       \
   template std::optional<SlabShape> choose_slabs(const Gemm<T>&, double); \
   template double expected_clocks(const Gemm<T>&, const SlabShape&, const Card&);
 PODIUM_INSTANTIATE(double)

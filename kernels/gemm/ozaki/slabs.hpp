@@ -48,4 +48,8 @@ std::optional<SlabShape> choose_slabs(const Gemm<T>& gemm, double workspace_limi
 template <class T>
 double expected_clocks(const Gemm<T>& gemm, const SlabShape& shape, const Card& card);
 
+/// What an input that the guard rejects costs beside `dmma`.
+template <class T>
+double rejection_clocks(const Gemm<T>& gemm);
+
 }  // namespace podium

@@ -19,7 +19,8 @@ CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, 
     return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
   }();
 
-  const CUtensorMapDataType type = element_bytes == 1 ? CU_TENSOR_MAP_DATA_TYPE_UINT8 : element_bytes == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
+  const CUtensorMapDataType type = element_bytes == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
+                                   : element_bytes == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                                    : element_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32
                                                         : CU_TENSOR_MAP_DATA_TYPE_UINT64;
   const std::array extents = {static_cast<cuuint64_t>(cols), static_cast<cuuint64_t>(rows)};
@@ -44,7 +45,8 @@ Feed make_feed(const CUtensorMap& x, const CUtensorMap& y, const FeedExtent& ext
   const auto steps = static_cast<int>(extent.steps);
   // The fewest blocks that finish in the fewest waves.
   const int clusters = std::max((card().multiprocessors - spared_multiprocessors) / shape.cluster, 1);
-  const auto blocks = static_cast<int>(ceil_div(order.count, ceil_div(order.count, clusters))) * shape.cluster;
+  const auto blocks =
+      static_cast<int>(ceil_div(order.count, ceil_div(order.count, clusters))) * shape.cluster;
   return {x, y, order, shape.cluster, steps, ceil_div(steps, shape.parts), blocks};
 }
 

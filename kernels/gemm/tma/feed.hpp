@@ -47,7 +47,8 @@ template <class T>
 CUtensorMap make_tensor_map(const Factor<T>& factor, int lines) {
   constexpr int pieces = ceil_div<int>(sizeof(T), widest_copied_bytes);
   const MatrixView<const T> stored = factor.stored();
-  return make_tensor_map(stored.data, stored.rows, pieces * stored.cols, pieces * stored.ld, sizeof(T) / pieces,
+  return make_tensor_map(stored.data, stored.rows, pieces * stored.cols, pieces * stored.ld,
+                         sizeof(T) / pieces,
                          factor.k_contiguous ? lines : row_bytes / static_cast<int>(sizeof(T)));
 }
 
@@ -64,7 +65,8 @@ template <class T>
 Feed make_feed(const Factor<T>& x, const Factor<T>& y, const FeedShape& shape,
                int spared_multiprocessors = 0) {
   return make_feed(make_tensor_map(x, shape.x_lines), make_tensor_map(y, shape.y_lines / shape.cluster),
-                   {x.lines, y.lines, ceil_div(x.depth, row_bytes / sizeof(T))}, shape, spared_multiprocessors);
+                   {x.lines, y.lines, ceil_div(x.depth, row_bytes / sizeof(T))}, shape,
+                   spared_multiprocessors);
 }
 
 }  // namespace podium

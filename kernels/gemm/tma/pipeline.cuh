@@ -154,7 +154,8 @@ class Pipeline {
   /// A k-contiguous tile is one box, and any other is several side by side. A pair of blocks loads half of Y
   /// each.
   template <class Tile>
-  __device__ __forceinline__ void load(const CUtensorMap& map, bool for_pair, int line, int step, unsigned to, unsigned full) const {
+  __device__ __forceinline__ void load(const CUtensorMap& map, bool for_pair, int line, int step, unsigned to,
+                                       unsigned full) const {
     const int p = step * Tile::depth;
     if constexpr (Tile::k_contiguous) {
       const int first = for_pair ? rank_ * (Tile::lines / 2) : 0;
