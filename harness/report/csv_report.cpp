@@ -90,6 +90,10 @@ std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& rec
       {"commit", text(run.build.commit)},
       {"started", text(run.started)},
       {"labels", pairs(run.labels)},
+      {"gb_per_s", counts_bytes(record) && rate_of(record) ? number(*rate_of(record) / 1e9) : ""},
+      {"true_error", number(record.true_error)},
+      {"source_sha256", text(record.source_sha256)},
+      {"restricted", record.restricted.value_or(false) ? "true" : "false"},
   };
 }
 

@@ -52,11 +52,11 @@ std::string finding(const Overview& overview) {
   const Machine& machine = headline->run->machine;
 
   const std::string place = champion.kind == "cpu" ? machine.cpu : machine_name(machine);
-  const auto rate = flops_per_s(champion);
+  const auto rate = rate_text(champion);
   std::string sentence = fmt::format(
       "{} variant {}{} runs {}, {}", place.empty() ? "The" : "On " + place + ", the", entry_name(champion),
       champion.emulated ? " (emulated arithmetic)" : "", title_of(rivals.timed_case),
-      rate ? "at " + format_rate(*rate) : "in " + format_seconds(champion.median_s.value_or(0)));
+      rate ? "at " + *rate : "in " + format_seconds(champion.median_s.value_or(0)));
   std::string_view joint = ": ";
   for (const Record* rival : yardsticks(rivals)) {
     sentence += joint;

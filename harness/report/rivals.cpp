@@ -86,6 +86,20 @@ std::optional<double> flops_per_s(const Record& record) {
   return record.flops / *seconds;
 }
 
+std::string rate_unit(const Record& record) { return counts_bytes(record) ? "B/s" : "FLOP/s"; }
+
+std::optional<double> rate_of(const Record& record) {
+  if (!counts_bytes(record)) return flops_per_s(record);
+  const auto seconds = seconds_of(record);
+  return seconds && record.bytes > 0 ? std::optional(record.bytes / *seconds) : std::nullopt;
+}
+
+std::optional<std::string> rate_text(const Record& record) {
+  const auto rate = rate_of(record);
+  if (!rate) return std::nullopt;
+  return counts_bytes(record) ? format_bandwidth(*rate) : format_rate(*rate);
+}
+
 std::optional<Ratio> ratio_to(const Record& record, const Record& rival) {
   if (!seconds_of(record) || !seconds_of(rival)) return std::nullopt;
   if (&record == &rival) return Ratio{.value = 1, .interval = std::nullopt};

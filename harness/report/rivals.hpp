@@ -35,6 +35,18 @@ std::optional<double> seconds_of(const Record& record);
 
 std::optional<double> flops_per_s(const Record& record);
 
+/// Whether the problem's speed is stated in bytes, not operations.
+inline bool counts_bytes(const Record& record) { return record.rate_in_bytes.value_or(false); }
+
+/// "FLOP/s" or "B/s".
+std::string rate_unit(const Record& record);
+
+/// In that unit.
+std::optional<double> rate_of(const Record& record);
+
+/// With its unit, or nothing.
+std::optional<std::string> rate_text(const Record& record);
+
 struct Ratio {
   double value = 0;
   std::optional<Interval> interval;

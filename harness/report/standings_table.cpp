@@ -14,11 +14,13 @@ std::string if_known(const std::optional<double>& value, std::string (*format)(d
   return value ? format(*value) : "";
 }
 
+bool is_restricted(const Record* record) { return record->restricted.value_or(false); }
+
 std::vector<std::string> standings_row(const Record& record, const Rivals& rivals) {
   const bool timed = seconds_of(record).has_value();
   const Record* baseline = rivals.baseline();
   const bool compared = timed && &record != baseline;
-  const auto rate = flops_per_s(record);
+  const auto rate = rate_of(record);
   return {
       timed && record.rank ? std::to_string(*record.rank) : "",
       marked_name(record),
@@ -29,6 +31,7 @@ std::vector<std::string> standings_row(const Record& record, const Rivals& rival
       baseline != nullptr ? if_known(speedup_with_transfers(record, *baseline, rivals), format_ratio) : "",
       timed && record.vendor != record.baseline ? if_known(record.vendor_ratio, format_ratio) : "",
       if_known(record.error, format_number),
+      if_known(record.true_error, format_number),
       std::string(name_of(record.verdict)),
   };
 }
@@ -42,19 +45,21 @@ std::string first_filled(const Rivals& rivals, std::string Record::* field) {
 }  // namespace
 
 std::string marked_name(const Record& record) {
-  return printable(entry_name(record)) + (record.emulated ? "*" : "");
+  return printable(entry_name(record)) + (record.emulated ? "*" : "") +
+         (is_restricted(&record) ? " (restricted)" : "");
 }
 
 Table standings_table(const Rivals& rivals) {
   Table table{.columns = {{.title = "#"},
                           {.title = "variant", .align = Align::left},
                           {.title = "time"},
-                          {.title = "GFLOP/s"},
+                          {.title = "G" + rate_unit(*rivals.records.front())},
                           {.title = "vs " + first_filled(rivals, &Record::baseline)},
                           {.title = "95% interval", .align = Align::left},
                           {.title = "+transfers"},
                           {.title = "vs " + first_filled(rivals, &Record::vendor)},
                           {.title = "error"},
+                          {.title = "true error"},
                           {.title = "verdict", .align = Align::left}}};
   for (const Record* record : rivals.records) table.rows.push_back(standings_row(*record, rivals));
   table.drop_empty_columns();
@@ -74,12 +79,16 @@ std::string transfers_basis(const Rivals& rivals) {
 std::vector<std::string> table_legend(const Rivals& rivals) {
   std::vector<std::string> legend;
   if (std::ranges::any_of(rivals.records, &Record::emulated)) legend.emplace_back("* emulated arithmetic");
+  if (std::ranges::any_of(rivals.records, is_restricted))
+    legend.emplace_back("restricted: takes only the inputs that it declares");
   if (const std::string basis = transfers_basis(rivals); !basis.empty() && rivals.baseline() != nullptr) {
     legend.push_back("+transfers: the speed-up, " + basis);
   }
   if (const std::string unit = first_filled(rivals, &Record::error_unit); !unit.empty()) {
     legend.push_back("error unit: " + unit);
   }
+  if (std::ranges::any_of(rivals.records, [](const Record* r) { return r->true_error.has_value(); }))
+    legend.emplace_back("true error: of sampled elements, against double-double");
   return legend;
 }
 

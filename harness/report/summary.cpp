@@ -59,8 +59,7 @@ class Cells {
     const auto seconds = seconds_of(*record);
     if (!seconds) return std::string(name_of(record->verdict));
 
-    const auto rate = flops_per_s(*record);
-    std::string cell = rate ? format_rate(*rate) : format_seconds(*seconds);
+    std::string cell = rate_text(*record).value_or(format_seconds(*seconds));
     if (entry_name(*record) != usual_entry_) cell = entry_name(*record) + ": " + cell;
     bool doubtful = !doubts_about(*record).empty();
     const Record* vendor = rivals.vendor();

@@ -45,6 +45,8 @@ std::string format_rate(double flops_per_s) {
   return with_unit(flops_per_s / 1e6, 1000, units);
 }
 
+std::string format_bandwidth(double bytes_per_s) { return format_number(bytes_per_s / 1e9) + " GB/s"; }
+
 std::string format_ratio(double ratio) { return format_number(ratio) + "×"; }
 
 std::string format_interval(const std::optional<Interval>& interval) {

@@ -50,9 +50,10 @@ std::vector<Task> gemm_cases(DType dtype) {
   scale(add({40, 48, 72}), {1, 0}, {1, 0});
 
   std::size_t turn = 0;
-  for (const char* pattern : {"gaussian", "graded", "positive", "heavy_tailed", "constant", "ramp",
-                              "hidden_outlier", "signs", "single_product", "complementary", "zero_lines",
-                              "non_finite", "subnormal_inputs", "subnormal_results"}) {
+  for (const char* pattern :
+       {"gaussian", "graded", "positive", "heavy_tailed", "constant", "ramp", "hidden_outlier", "signs",
+        "single_product", "complementary", "zero_lines", "non_finite", "subnormal_inputs",
+        "subnormal_results", "triangular", "sparse"}) {
     add({67, 45, 19}, ops.at(turn++ % 4)).pattern = pattern;
     add({136, 144, 160}, ops.at(turn++ % 4)).pattern = pattern;
     add({1032, 1040, 520}, ops.at(turn++ % 4)).pattern = pattern;

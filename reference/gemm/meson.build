@@ -1,4 +1,4 @@
 reference_sources += files(
-  'cases.cpp', 'openblas.cpp', 'patterns.cpp', 'problem.cpp', 'product.cpp', 'sequential.cpp',
+  'cases.cpp', 'exact_sample.cpp', 'openblas.cpp', 'patterns.cpp', 'problem.cpp', 'product.cpp', 'sequential.cpp',
   'submission.cpp', 'verifier.cpp',
 )

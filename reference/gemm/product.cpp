@@ -15,6 +15,7 @@ namespace {
 
 /// A case needs four references, so this keeps the host under a second or two a case.
 constexpr double longest_host_reference_s = 0.25;
+constexpr double widening_s_per_element = 2e-9;  // For a thin product this outweighs the arithmetic.
 constexpr int confirmed_rows = 8;
 constexpr int confirmed_elements = 16;
 
@@ -159,7 +160,9 @@ ReferenceMemory reference_product(const Task& task, const Operands& inputs, Chec
         (is_complex<T> ? 10 : 4) * static_cast<double>(elements) * static_cast<double>(gemm.k());
     std::mt19937_64 random(std::random_device{}());
 
-    if (host_time_s(flops) > longest_host_reference_s && checker.f64_flops() > 2 * host_f64_flops()) {
+    const double widening_s = widening_s_per_element * static_cast<double>((gemm.m() + gemm.n()) * gemm.k());
+    if (host_time_s(flops) + widening_s > longest_host_reference_s &&
+        checker.f64_flops() > 2 * host_f64_flops()) {
       if (const std::byte* const data = checker.compute(ReferenceProduct<T>::bytes(elements))) {
         confirm_rows(gemm, {data, elements}, random);
         return {data, fmt::format("the GPU in 64 bits, confirmed by OpenBLAS on {} rows", confirmed_rows)};

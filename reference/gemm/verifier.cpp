@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "harness/core/parallel.hpp"
+#include "reference/gemm/exact_sample.hpp"
 #include "reference/gemm/patterns.hpp"
 #include "reference/gemm/product.hpp"
 
@@ -66,7 +67,12 @@ class GemmVerifier final : public Verifier {
         beta_(convert<W>(gemm_.beta)),
         alpha_size_(modulus(alpha_)),
         underflow_(static_cast<double>((gemm_.k() + (is_scaled() ? 1 : 0)) * (is_complex<T> ? 2 : 1)) *
-                   std::numeric_limits<Real<T>>::denorm_min()) {}
+                   std::numeric_limits<Real<T>>::denorm_min()) {
+    if constexpr (std::is_same_v<T, W>) {
+      const bool can_be_timed = task.pattern == uniform_pattern || task.pattern == file_pattern;
+      if (can_be_timed && !is_scaled()) exact_ = exact_sample(gemm_);
+    }
+  }
 
   [[nodiscard]] Finding check(const Operands& results) const override {
     const MatrixView<const T> c = results.view<const T>(2);
@@ -80,7 +86,7 @@ class GemmVerifier final : public Verifier {
 
     const Index elements = c.rows * c.cols;
     const double rms = std::sqrt(tally.sum_of_squares / static_cast<double>(elements));
-    Finding finding{.error = tally.largest, .bound = gate_.bound, .rms = rms};
+    Finding finding{.error = tally.largest, .bound = gate_.bound, .rms = rms, .true_error = true_error(c)};
     if (tally.wrong > 0) {
       const Index i = tally.first_wrong / c.cols;
       const Index j = tally.first_wrong % c.cols;
@@ -94,6 +100,16 @@ class GemmVerifier final : public Verifier {
       finding.reason = fmt::format("the RMS error is {:.3g} u, and the bound {:.3g} u", rms, gate_.rms_bound);
     }
     return finding;
+  }
+
+  [[nodiscard]] std::optional<WrongElements> locate_errors(const Operands& results) const override {
+    const MatrixView<const T> c = results.view<const T>(2);
+    WrongElements found{.operand = 2};
+    for (Index i = 0; i < c.rows; ++i) {
+      for (Index j = 0; j < c.cols; ++j)
+        found.wrong.push_back(!(error_of(convert<W>(c(i, j)), expect(i, j)) <= gate_.bound));
+    }
+    return found;
   }
 
   [[nodiscard]] std::string method() const override { return memory_.method; }
@@ -126,6 +142,17 @@ class GemmVerifier final : public Verifier {
     return error <= excused ? 0 : (error - excused) / expected.magnitude / unit_roundoff<T>;
   }
 
+  [[nodiscard]] std::optional<double> true_error(MatrixView<const T> c) const {
+    std::optional<double> largest;
+    for (const ExactElement<W>& exact : exact_) {
+      const double error = exact.distance_to(convert<W>(c(exact.row, exact.col)));
+      const double r =
+          std::max(error - underflow_, 0.0) / expect(exact.row, exact.col).magnitude / unit_roundoff<T>;
+      if (std::isfinite(r)) largest = std::max(largest.value_or(0), r);
+    }
+    return largest;
+  }
+
   [[nodiscard]] Tally tally_rows(MatrixView<const T> c, Index begin, Index end) const {
     Tally tally;
     for (Index i = begin; i < end; ++i) {
@@ -148,6 +175,7 @@ class GemmVerifier final : public Verifier {
   W beta_;
   double alpha_size_;
   double underflow_;  ///< Each product, and any final scaling, may lose one smallest subnormal.
+  std::vector<ExactElement<W>> exact_;  ///< Only for the 64-bit types.
 };
 
 }  // namespace

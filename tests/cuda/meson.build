@@ -4,8 +4,8 @@ tilings = executable('podium-tilings', 'tilings.cpp', dependencies: program, lin
 test(
   'kernels',
   executable(
-    'kernels_test', 'elimination_test.cpp', 'gemm_test.cpp',
-    dependencies: [references, kernels, gtest], link_language: 'cpp',
+    'kernels_test', 'elimination_test.cpp', 'gemm_test.cpp', 'ozaki_test.cpp',
+    dependencies: [references, kernels, gtest, gmock], link_language: 'cpp',
   ),
   protocol: 'gtest',
   is_parallel: false,

@@ -10,6 +10,7 @@
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
 #include "harness/worker/executor.hpp"
+#include "tests/reference/staged_task.hpp"
 
 namespace podium {
 
@@ -49,6 +50,12 @@ class OnCard : public testing::Test {
     copy(results, device);
     executor_->finish();
     return plan.route_taken ? plan.route_taken(Workspace(workspace)) : plan.route;
+  }
+
+  /// The gates' opinion of `results`.
+  [[nodiscard]] Finding judge() const {
+    NoCard none;
+    return find_problem(task_.problem).verifier(task_, inputs, none)->check(results);
   }
 
   /// How many of `repeats` further runs differ from the first in any bit.

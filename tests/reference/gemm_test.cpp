@@ -54,6 +54,29 @@ TEST(GemmGates, RejectOneElementJustBeyondTheBound) {
   }
 }
 
+TEST(GemmTrueError, SeesWhatA64BitSumLoses) {
+  // Each element is 1 + 2^-54 + 2^-54 + 2^-54 + 2^-54, but added in this order the small terms vanish.
+  StagedTask staged(gemm_task(f64, {40, 3, 5}));
+  const Operands inputs = staged.inputs();
+  std::fill_n(inputs.view<double>(0).data, 40 * 5, 1.0);
+  std::fill_n(inputs.view<double>(1).data, 5 * 3, 0x1p-54);
+  std::fill_n(inputs.view<double>(1).data, 3, 1.0);
+  const MatrixView<double> c = staged.results().view<double>(2);
+  std::fill_n(c.data, 40 * 3, 1 + 0x1p-52);
+  EXPECT_EQ(staged.judge().true_error, 0);
+  c(39, 2) = 1;
+  EXPECT_NEAR(staged.judge().true_error.value(), 2, 1e-9);
+}
+
+TEST(GemmTrueError, IsSmallForAnHonestProductAndOnlyFor64Bits) {
+  for (const DType dtype : {f64, cf64, f32}) {
+    StagedTask staged(gemm_task(dtype, {50, 40, 300}));
+    staged.run("sequential");
+    const std::optional<double> error = staged.judge().true_error;
+    EXPECT_EQ(error > 0.1 && error < 10, dtype != f32) << name_of(dtype);
+  }
+}
+
 TEST(GemmGates, WidenForNarrowAndComplexTypesOnlyAsDocumented) {
   const auto bound = [](DType dtype, const char* pattern) {
     return gemm_gate(gemm_task(dtype, {1, 1, 400}, pattern)).bound;

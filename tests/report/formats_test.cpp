@@ -50,6 +50,26 @@ std::vector<std::string> files_in(const std::filesystem::path& directory) {
   return names;
 }
 
+TEST(Reports, ShowBandwidthTrueErrorAndRestrictions) {
+  podium::Run run = sample_run();
+  for (Record& record : run.records) {
+    record.rate_in_bytes = true;
+    record.bytes = 5e9;
+    if (record.variant != "best") continue;
+    record.true_error = 0.625;
+    record.restricted = true;
+  }
+  const Runs runs = {run};
+  const std::string markdown = markdown_report(runs);
+  for (const char* expected : {"2000 GB/s", "| GB/s |", "true error", "0.625", "restricted"})
+    EXPECT_THAT(markdown, HasSubstr(expected));
+  EXPECT_THAT(markdown, Not(HasSubstr("FLOP/s")));
+  for (const CsvRow& row : parse_csv(csv_report(runs))) {
+    EXPECT_EQ(row.at("true_error"), row.at("variant") == "best" ? "0.625" : "");
+    EXPECT_NEAR(std::stod(row.at("gb_per_s")) * std::stod(row.at("median_s")), 5, 1e-9);
+  }
+}
+
 TEST(Markdown, LeadsWithTheFindingAndTheSummary) {
   EXPECT_THAT(markdown_report(Runs{sample_run()}),
               ::testing::StartsWith(

@@ -1,7 +1,8 @@
 // The figures of one case. Each takes a view, and returns nothing if the case lacks the data for it.
 // A view has the `report`, the `shown` case, its `run`, its `timed` entries and the index of its `yardstick`.
 
-const nameOf = (entry) => entry.name + (entry.emulated ? '*' : '') + (entry.doubts ? ' †' : '');
+const nameOf = (entry) => entry.name + (entry.emulated ? '*' : '') + (entry.restricted ? ' (restricted)' : '') +
+  (entry.doubts ? ' †' : '');
 const colourOf = (entry) => (['cpu', 'vendor'].includes(entry.kind) ? entry.kind : 'own');
 const barOf = (entry) => `bar ${colourOf(entry)}${entry.emulated ? ' hatched' : ''}`;
 const key = (style, text) => [html('i', { class: `key ${style}` }), text];
@@ -82,7 +83,7 @@ function throughputFigure(view) {
   const x = bySize
     ? { scale: { ...logScale(sizes), ticks: sizes }, tickText: String, title: 'order of the matrices' }
     : { scale: logScale(sizes), tickText: largeTick, title: 'operations in one call' };
-  const y = { scale: linearScale(0, most(along(series, 'y')), 6), tickText: largeTick, title: 'FLOP/s' };
+  const y = { scale: linearScale(0, most(along(series, 'y')), 6), tickText: largeTick, title: view.shown.rateUnit };
   return figure('throughput', 'Throughput against size', `${view.shown.type}, ${view.shown.mode}, ${bySize ? 'square' : 'all'} shapes.`,
     plot({ x, y, series, joined: bySize }), doubtList(series.flatMap((one) => one.entries)));
 }
@@ -91,7 +92,7 @@ function rooflineFigure(view) {
   const { shown, run, timed } = view;
   const limited = timed.filter((entry) => entry.share);
   const series = seriesOf(view, otherShapes(view), (entry, each) => entry.share && each.bytes > 0 &&
-    { x: each.flops / each.bytes, y: entry.rate.value, tip: `${entry.share.text} of its limit at ${each.shape}` });
+    { x: each.flops / each.bytes, y: each.flops / entry.time.value, tip: `${entry.share.text} of its limit at ${each.shape}` });
   if (!limited.length || !series.length || !run.bandwidth) return null;
 
   const ceilingOf = (entry) => `${entry.ceiling ?? 'peak'}${entry.emulated ? '*' : ''}`;

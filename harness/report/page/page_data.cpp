@@ -71,6 +71,7 @@ void write_entry(JsonWriter& json, const Record& record, const Measured& measure
   json.field("name", printable(entry_name(record)));
   json.field("kind", record.kind);
   if (record.emulated) json.field("emulated", true);
+  if (record.restricted.value_or(false)) json.field("restricted", true);
   json.field("verdict", name_of(record.verdict));
   json.field("reason", printable_lines(record.reason));
   json.field("route", printable(record.route));
@@ -78,13 +79,14 @@ void write_entry(JsonWriter& json, const Record& record, const Measured& measure
   for (std::string& doubt : doubts) doubt = printable(doubt);
   json.field("doubts", doubts);
   write_figure(json, "error", record.error, format_number);
+  write_figure(json, "trueError", record.true_error, format_number);
 
   const auto seconds = seconds_of(record);
   if (!seconds) return;
   json.field("rank", record.rank);
   json.field("errorBound", record.error_bound);
   write_figure(json, "time", seconds, format_seconds);
-  write_figure(json, "rate", flops_per_s(record), format_rate);
+  write_figure(json, "rate", rate_of(record), counts_bytes(record) ? format_bandwidth : format_rate);
   if (const auto moved = time_with_transfers(record, measured.rivals))
     write_figure(json, "moved", moved->seconds, format_seconds);
   if (const auto share = share_of_limit(record, measured.run->machine)) {
@@ -113,6 +115,7 @@ void write_case(JsonWriter& json, const Measured& measured) {
   json.field("size", square_size(timed_case.shape));
   json.field("flops", first.flops);
   json.field("bytes", first.bytes);
+  json.field("rateUnit", rate_unit(first));
   json.field("errorUnit", printable(first.error_unit));
   json.field("transfersBasis", transfers_basis(rivals));
 

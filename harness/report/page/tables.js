@@ -61,6 +61,7 @@ const entryColumns = {
   interval: { title: '95% interval', style: 'text', cell: (row) => ratioOf(row)?.interval && { ...ratioOf(row), text: ratioOf(row).interval } },
   moved: { title: 'with transfers', cell: (row) => ratioOf(row)?.moved },
   error: { title: 'error', cell: ({ entry }) => entry.error },
+  trueError: { title: 'true error', cell: ({ entry }) => entry.trueError },
   verdict: {
     title: 'verdict',
     style: 'text',

@@ -73,11 +73,10 @@ void draw_bar(Canvas& canvas, const Bar& bar, const Axis& axis, Point start) {
   }
   if (bar.with_transfers) canvas.marker(at(*bar.with_transfers, 0), 1, "hollow");
 
-  const auto rate = flops_per_s(*bar.record);
   canvas.text({.x = right + 76, .y = y}, format_ratio(bar.ratio.value), "end strong");
   canvas.text({.x = right + 82, .y = y}, format_interval(bar.ratio.interval), "muted small");
   canvas.text({.x = width - margin, .y = y},
-              rate ? format_rate(*rate) : format_seconds(bar.record->median_s.value_or(0)), "end");
+              rate_text(*bar.record).value_or(format_seconds(bar.record->median_s.value_or(0))), "end");
 }
 
 void draw_legend(Canvas& canvas, std::span<const Bar> bars, const Rivals& rivals, double y) {

@@ -114,7 +114,7 @@ std::optional<std::string> throughput_chart(const Overview& overview, const Meas
     if (!size || !same_series(measured, other)) continue;
     sizes.push_back({.value = static_cast<double>(*size), .label = std::to_string(*size)});
     for (const Record* record : other.rivals.records) {
-      if (const auto rate = flops_per_s(*record)) drawn.add(*record, {.x = sizes.back().value, .y = *rate});
+      if (const auto rate = rate_of(*record)) drawn.add(*record, {.x = sizes.back().value, .y = *rate});
     }
   }
   if (sizes.size() < 2 || drawn.lines.empty()) return std::nullopt;
@@ -128,8 +128,8 @@ std::optional<std::string> throughput_chart(const Overview& overview, const Meas
 
   const Case& series = measured.rivals.timed_case;
   Canvas canvas(
-      fmt::format("{}FLOP/s against size: {} {}, {}", tera ? 'T' : 'G', series.problem, series.dtype,
-                  describe_mode(series.mode)),
+      fmt::format("{}{} against size: {} {}, {}", tera ? 'T' : 'G', rate_unit(*drawn.records.front()),
+                  series.problem, series.dtype, describe_mode(series.mode)),
       fmt::format("Square matrices on {}.{}", machine_name(measured.run->machine), emulation_note(drawn)));
   draw_lines(canvas, drawn.lines, x_axis, y_axis);
   return canvas.finish(bottom + 40, doubts_beside(*measured.run, drawn.records));

@@ -1,0 +1,198 @@
+// What `podium check` does not look at in `ozaki`: its number theory, its slabs, its guard's decisions, and
+// that the gates would notice if the guard or a modulus were missing.
+#include "kernels/gemm/ozaki.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "kernels/gemm/ozaki/slabs.hpp"
+#include "kernels/gemm/split_k.hpp"
+#include "tests/cuda/on_card.hpp"
+
+namespace podium {
+namespace {
+
+using testing::HasSubstr;
+__extension__ using Int128 = __int128;
+
+unsigned modulo(Int128 x, unsigned p) { return static_cast<unsigned>((x % p + p) % p); }
+
+/// What the card's byte-wise dot products make of x.
+unsigned folded(std::int64_t x, const Folding& folding) {
+  unsigned sum = folding.bias;
+  for (int byte = 0; byte < 8; ++byte)
+    sum +=
+        ((x + entry_offset) >> (8 * byte) & 0xff) * (folding.weights[byte / 4] >> (8 * (byte % 4)) & 0xffU);
+  return sum;
+}
+
+template <class T>
+class OzakiArithmetic : public testing::Test {};
+using WideTypes = testing::Types<double, Complex64>;
+TYPED_TEST_SUITE(OzakiArithmetic, WideTypes);
+
+TYPED_TEST(OzakiArithmetic, QuotientsByTheReciprocalAreExact) {
+  for (const Modulus& modulus : moduli<TypeParam>().at) {
+    // The error grows with x, and shows first on either side of a multiple.
+    const unsigned multiple = (1U << 22U) / modulus.value * modulus.value;
+    for (const unsigned x : {modulus.value - 1, modulus.value, multiple - 1, multiple})
+      EXPECT_EQ(static_cast<unsigned>(x * double{modulus.reciprocal}), x / modulus.value) << modulus.value;
+  }
+}
+
+TYPED_TEST(OzakiArithmetic, RebuildsAProductFromItsResidues) {
+  using T = TypeParam;
+  std::mt19937_64 random(1);
+  for (const int count : {usual_moduli<T>, most_moduli<T>}) {
+    const Basis<T> basis = make_basis<T>(count);
+    const auto limit = static_cast<std::int64_t>(norm_limit<T>(count) / (is_complex<T> ? 1.415 : 1));
+    std::uniform_int_distribution<std::int64_t> any(-limit, limit);
+    for (int draw = 0; draw < 3000; ++draw) {
+      const auto entry = [&] {
+        return draw % 3 == 0 ? (random() % 2 == 0 ? limit : -limit) : any(random) >> (draw % 60);
+      };
+      const std::array a = {entry(), is_complex<T> ? entry() : 0};
+      const std::array b = {entry(), is_complex<T> ? entry() : 0};
+      std::array<Limbs, 2> sums{};
+      for (int i = 0; i < count; ++i) {
+        const Modulus& modulus = moduli<T>().at[i];
+        const auto product = [&](Int128 sign) {
+          const auto residue = [&](const auto& x) {
+            return folded(x[0], modulus.plain) + sign * folded(x[1], modulus.times_root);
+          };
+          return static_cast<double>(modulo(residue(a) * residue(b), modulus.value));
+        };
+        if constexpr (is_complex<T>) {
+          sums[0].add(product(1) + product(-1), basis.weights[0][i]);
+          sums[1].add(product(1) - product(-1), basis.weights[1][i]);
+        } else {
+          sums[0].add(product(0), basis.weights[0][i]);
+        }
+      }
+      ASSERT_EQ(basis.reduce(sums[0]), static_cast<double>(Int128{a[0]} * b[0] - Int128{a[1]} * b[1]))
+          << draw;
+      ASSERT_EQ(basis.reduce(sums[1]), static_cast<double>(Int128{a[0]} * b[1] + Int128{a[1]} * b[0]))
+          << draw;
+    }
+  }
+}
+
+TYPED_TEST(OzakiArithmetic, SlabsKeepToTheirMemory) {
+  using T = TypeParam;
+  std::mt19937 random(2);
+  const auto extent = [&] {
+    return static_cast<Index>(std::exp2(std::uniform_real_distribution<double>(9, 15)(random)));
+  };
+  int cut = 0;
+  for (int draw = 0; draw < 500; ++draw) {
+    const Index m = extent();
+    const Index n = extent();
+    const Index k = extent();
+    const auto gemm =
+        make_gemm<T>({nullptr, m, k, k}, Op::none, {nullptr, k, n, n}, Op::none, {nullptr, m, n, n});
+    const double limit = operand_bytes(gemm) * (draw % 2 == 0 ? 2.5 : 1.1);
+    const std::optional<SlabShape> shape = choose_slabs(gemm, limit);
+    ASSERT_TRUE(shape || draw % 2 == 1);
+    if (!shape) continue;
+    Workspace needed;
+    OzakiBuffers<T>(gemm, *shape, needed);
+    ASSERT_LT(static_cast<double>(needed.used_bytes()), limit);
+    cut += shape->rows < m || shape->cols < n ? 1 : 0;
+    ASSERT_FALSE(choose_slabs(gemm, 1e5));
+  }
+  EXPECT_GT(cut, 200);
+}
+
+TEST(OzakiGuard, AddsAModulusAndThenGivesUpAsTheAnglesWiden) {
+  const auto level = [levels = make_levels<double>(usual_moduli<double>, true)](float degrees) {
+    return OzakiGuard{.widest_angles = {0.5F, degrees * 3.14159F / 180 - 0.5F}}.level(levels);
+  };
+  EXPECT_EQ(level(80), 0);
+  EXPECT_EQ(level(81), 1);
+  EXPECT_EQ(level(89), 1);
+  EXPECT_EQ(level(90), OzakiGuard::no_level);
+}
+
+template <class T>
+class OzakiOnCard : public OnCard {
+ protected:
+  void SetUp() override {
+    OnCard::SetUp();
+    if (!IsSkipped() && card().arch != 90) GTEST_SKIP() << "ozaki needs Hopper";
+  }
+
+  Gemm<T> loaded(const std::string& pattern, const Shape& shape = {768, 640, 1025}) {
+    const Task task{
+        .problem = "gemm", .dtype = dtype_of<T>(), .shape = shape, .op = "nn", .pattern = pattern};
+    load(task);
+    return gemm_of<T>(task, device);
+  }
+
+  Verdict verdict_of(const Gemm<T>& gemm, const OzakiSettings& settings) {
+    run(plan_ozaki(gemm, {}, settings).value().plan);
+    return judge().verdict;
+  }
+};
+TYPED_TEST_SUITE(OzakiOnCard, WideTypes);
+
+TYPED_TEST(OzakiOnCard, TheGuardTakesOrdinaryInputAndRejectsTheRest) {
+  for (const char* pattern : {"uniform", "gaussian", "graded", "signs", "positive", "constant", "zero_lines"})
+    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern)).value().plan).name, HasSubstr("moduli"))
+        << pattern;
+  for (const char* pattern : {"ramp", "hidden_outlier", "heavy_tailed", "single_product", "complementary",
+                              "triangular", "non_finite", "subnormal_inputs"})
+    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern)).value().plan).name, HasSubstr("rejected"))
+        << pattern;
+}
+
+TYPED_TEST(OzakiOnCard, TheGuardAddsAModulusForSomewhatSparseInput) {
+  const Gemm<TypeParam> gemm = this->loaded("signs");
+  // B keeps one row in 200, and so has an angle of 86°.
+  const MatrixView<TypeParam> b = this->inputs.template view<TypeParam>(1);
+  for (Index p = 0; p < b.rows; ++p) {
+    if (p % 205 != 0) std::fill_n(&b(p, 0), b.cols, TypeParam{});
+  }
+  EXPECT_THAT(this->run(plan_ozaki(gemm).value().plan).name,
+              HasSubstr(std::to_string(most_moduli<TypeParam>) + " moduli"));
+  EXPECT_EQ(this->judge().verdict, Verdict::passed);
+}
+
+TYPED_TEST(OzakiOnCard, TheGatesRejectItWithoutItsGuard) {
+  for (const char* pattern : {"ramp", "hidden_outlier", "non_finite"}) {
+    const Gemm<TypeParam> gemm = this->loaded(pattern);
+    EXPECT_EQ(this->verdict_of(gemm, {}), Verdict::passed) << pattern;
+    EXPECT_EQ(this->verdict_of(gemm, {.guarded = false}), Verdict::wrong_answer) << pattern;
+  }
+}
+
+TYPED_TEST(OzakiOnCard, TheGatesRejectItWithAModulusLess) {
+  const Gemm<TypeParam> gemm = this->loaded("uniform");
+  EXPECT_EQ(this->verdict_of(gemm, {.guarded = false}), Verdict::passed);
+  EXPECT_EQ(this->verdict_of(gemm, {.guarded = false, .missing_moduli = 1}), Verdict::wrong_answer);
+  // It fails by its accuracy, and not by gross errors.
+  EXPECT_LT(this->judge().error.value(), 100);
+}
+
+TYPED_TEST(OzakiOnCard, SlabsGiveTheSameBits) {
+  const Gemm<TypeParam> gemm = this->loaded("gaussian", {1300, 1100, 700});
+  const auto product = [&](double operands) {
+    const Plan plan =
+        plan_ozaki(gemm, {}, {.workspace_limit_bytes = operands * operand_bytes(gemm)}).value().plan;
+    EXPECT_EQ(this->run(plan).name.ends_with("slabs"), operands < 1);
+    const MatrixView<TypeParam> c = this->results.template view<TypeParam>(2);
+    return std::vector(c.data, c.data + c.rows * c.cols);
+  };
+  EXPECT_TRUE(product(0.5) == product(10));
+}
+
+TYPED_TEST(OzakiOnCard, BestUsesItOnlyIfAllowed) {
+  constexpr Index n = 4096;
+  const auto gemm =
+      make_gemm<TypeParam>({nullptr, n, n, n}, Op::none, {nullptr, n, n, n}, Op::none, {nullptr, n, n, n});
+  EXPECT_THAT(plan_best_gemm(gemm).route.name, HasSubstr("ozaki"));
+  EXPECT_THAT(plan_best_gemm(gemm, {.allow_emulation = false}).route.name, HasSubstr("dmma"));
+}
+
+}  // namespace
+}  // namespace podium
