@@ -1,1 +1,1 @@
-reference_sources += []
+reference_sources += files('cases.cpp', 'openblas.cpp', 'problem.cpp', 'sequential.cpp', 'sweep.cpp', 'verifier.cpp')
