@@ -3,25 +3,14 @@
 #include <cmath>
 #include <utility>
 
+#include "harness/report/csv_text.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/overview.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {
 
-/// A spreadsheet takes a cell that begins with = + - or @ for a formula, unless an apostrophe comes first.
-std::string text(std::string_view content) {
-  std::string cell = printable(content);
-  const std::size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string_view::npos)
-    cell.insert(0, "'");
-  if (cell.find_first_of(",;\" ") == std::string::npos) return cell;
-
-  std::string quoted = "\"";
-  for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
+constexpr auto text = csv_text;
 
 std::string number(std::optional<double> value) {
   return value && std::isfinite(*value) ? fmt::format("{}", *value) : "";

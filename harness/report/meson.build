@@ -22,6 +22,7 @@ reports = declare_dependency(
     'reports',
     report_assets,
     'csv_report.cpp',
+    'csv_text.cpp',
     'finding.cpp',
     'gbench_report.cpp',
     'markdown_report.cpp',
