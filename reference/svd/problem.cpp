@@ -8,6 +8,7 @@
 #include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/svd/cases.hpp"
+#include "reference/svd/submission.hpp"
 #include "reference/svd/verifier.hpp"
 
 namespace podium {
@@ -27,15 +28,12 @@ class SvdProblem final : public Problem {
                  .size_syntax = "N or MxN",
                  .types = {cf32, cf64, f32, f64},
                  .error_unit = "u, in 2-norms",
-                 .beyond_vendors = {"nan_entry", "inf_entry"}}) {}
+                 .beyond_vendors = {"nan_entry", "inf_entry"},
+                 .entry_point = svd_entry_point()}) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
     if (numbers.size() == 1) return Shape{numbers[0], numbers[0]};
     return numbers.size() == 2 ? std::optional(numbers) : std::nullopt;
-  }
-
-  [[nodiscard]] std::string shape_name(const Shape& shape) const override {
-    return fmt::format("{}x{}", shape.at(0), shape.at(1));
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Task& task) const override {
@@ -79,6 +77,16 @@ class SvdProblem final : public Problem {
   [[nodiscard]] std::unique_ptr<Verifier> verifier(const Task& task, const Operands& inputs,
                                                    Checker& /*checker*/) const override {
     return make_svd_verifier(task, inputs);
+  }
+
+  /// A submission has no status in which to refuse NaN or Inf.
+  [[nodiscard]] std::optional<Task> for_submissions(Task task) const override {
+    return std::ranges::count(info.beyond_vendors, task.pattern) > 0 ? std::nullopt
+                                                                     : std::optional(std::move(task));
+  }
+
+  [[nodiscard]] std::optional<Starter> starter(DType dtype, bool cuda) const override {
+    return svd_starter(dtype, cuda);
   }
 };
 
