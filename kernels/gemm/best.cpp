@@ -44,10 +44,7 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
     if (piped) return std::move(piped->plan);
     return here.arch >= 80 || std::is_same_v<T, Half> ? plan_wmma(gemm) : plan_shared_tiled(gemm);
   } else if constexpr (std::is_same_v<Real<T>, double>) {
-    if (here.arch < 80) return plan_register_tiled(gemm);
-    CostedPlan native = plan_fastest_dmma(gemm, options);
-    if (!hopper || !options.allow_emulation) return std::move(native.plan);
-    return plan_ozaki_if_it_pays(gemm, options, native.clocks).value_or(std::move(native.plan));
+    return here.arch >= 80 ? plan_ozaki_or_dmma(gemm, options) : plan_register_tiled(gemm);
   } else {
     if (!hopper) return plan_register_tiled(gemm);
     // A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores.

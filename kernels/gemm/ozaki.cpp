@@ -15,10 +15,8 @@
 namespace podium {
 namespace {
 
-template <class T>
-double default_workspace_limit(const Gemm<T>& gemm) {
+double within_free_memory(double wanted) {
   constexpr double too_little_to_ask_about = 256e6;  // Asking takes longer than a small product.
-  const double wanted = 2.5 * operand_bytes(gemm);
   if (wanted < too_little_to_ask_about) return wanted;
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
@@ -58,17 +56,19 @@ std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& opt
   require_hopper();
   if (gemm.m() == 0 || gemm.n() == 0 || gemm.k() == 0) return std::nullopt;
   const std::optional<SlabShape> shape = choose_slabs(
-      gemm, settings.workspace_limit_bytes ? *settings.workspace_limit_bytes : default_workspace_limit(gemm));
+      gemm, within_free_memory(settings.workspace_limit_bytes.value_or(2.5 * operand_bytes(gemm))));
   if (!shape) return std::nullopt;
   Workspace needed;
   const OzakiBuffers<T> sized(gemm, *shape, needed);
   const DmmaTiling fallback =
       choose_dmma_tiling(gemm, card(), static_cast<double>(sized.a.bytes() + sized.b.bytes()));
-  const Levels levels = make_levels<T>(usual_moduli<T> - settings.missing_moduli, settings.guarded);
+  Levels levels = make_levels<T>(usual_moduli<T> - settings.missing_moduli, settings.guarded);
+  if (settings.most_accurate) levels.widest_angles[0] = -1;
   const std::array bases = {make_basis<T>(levels.moduli), make_basis<T>(levels.moduli + 1)};
   const Index slabs = ceil_div(gemm.m(), shape->rows) * ceil_div(gemm.n(), shape->cols);
 
-  Plan plan{.workspace_bytes = needed.used_bytes(), .route = route_of<T>(levels.moduli, slabs)};
+  Plan plan{.workspace_bytes = needed.used_bytes(),
+            .route = route_of<T>(levels.moduli + (settings.most_accurate ? 1 : 0), slabs)};
   plan.run = [=](Workspace workspace, StreamHandle stream) {
     const OzakiBuffers<T> buffers(gemm, *shape, workspace);
     check(cudaMemsetAsync(buffers.guard, 0, sizeof(OzakiGuard), stream));
@@ -96,16 +96,17 @@ std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& opt
 }
 
 template <class T>
-std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>& gemm, const GemmOptions& options,
-                                          double native_clocks) {
-  const double clocks_in_one_slab = expected_clocks(gemm, {gemm.m(), gemm.n()}, card());
-  if (clocks_in_one_slab >= native_clocks || rejection_clocks(gemm) > native_clocks / 10) return std::nullopt;
-  std::optional<CostedPlan> made = plan_ozaki(gemm, options);
-  return made && made->clocks < native_clocks ? std::optional(std::move(made->plan)) : std::nullopt;
+Plan plan_ozaki_or_dmma(const Gemm<T>& gemm, const GemmOptions& options, const OzakiSettings& settings) {
+  CostedPlan native = plan_fastest_dmma(gemm, options);
+  const bool may_pay = options.allow_emulation && card().arch == 90 &&
+                       rejection_clocks(gemm) <= native.clocks / 10 &&
+                       expected_clocks(gemm, {gemm.m(), gemm.n()}, card()) < native.clocks;
+  std::optional<CostedPlan> emulated = may_pay ? plan_ozaki(gemm, options, settings) : std::nullopt;
+  return std::move(emulated && emulated->clocks < native.clocks ? emulated->plan : native.plan);
 }
 
-#define PODIUM_INSTANTIATE(T)                                                                     \
-  template std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>&, const GemmOptions&, double); \
+#define PODIUM_INSTANTIATE(T)                                                                 \
+  template Plan plan_ozaki_or_dmma(const Gemm<T>&, const GemmOptions&, const OzakiSettings&); \
   template std::optional<CostedPlan> plan_ozaki(const Gemm<T>&, const GemmOptions&, const OzakiSettings&);
 PODIUM_INSTANTIATE(double)
 PODIUM_INSTANTIATE(Complex64)

@@ -7,10 +7,13 @@
 
 namespace podium {
 
-/// For tests: each but the first can make the result wrong.
 struct OzakiSettings {
-  /// By default, the lesser of 2.5 times the operands and what the card has free.
+  /// By default 2.5 times the operands. What the card has free lowers it.
   std::optional<double> workspace_limit_bytes;
+  /// Takes the extra modulus for every input, and so errs far less than a native product.
+  bool most_accurate = false;
+
+  // For tests: these make the result wrong.
   bool guarded = true;
   int missing_moduli = 0;
 };
@@ -20,10 +23,9 @@ template <class T>
 std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& options = {},
                                      const OzakiSettings& settings = {});
 
-/// The same, if it beats a native kernel that takes `native_clocks`, and adds at most a tenth to those when
-/// the guard rejects the input.
+/// `ozaki` on Hopper, if the options allow it, it is the faster, and an input that its guard rejects costs at
+/// most a tenth more. Otherwise `dmma`.
 template <class T>
-std::optional<Plan> plan_ozaki_if_it_pays(const Gemm<T>& gemm, const GemmOptions& options,
-                                          double native_clocks);
+Plan plan_ozaki_or_dmma(const Gemm<T>& gemm, const GemmOptions& options, const OzakiSettings& settings = {});
 
 }  // namespace podium

@@ -4,13 +4,16 @@
 
 #include "harness/device/card.hpp"
 #include "harness/device/resources.hpp"
-#include "kernels/gemm/gemm.hpp"
+#include "kernels/gemm/ozaki.hpp"
 
 namespace podium {
 namespace {
 
 constexpr Index widest_panel = 32;
 constexpr Index most_sides_in_a_chain = 16;
+/// `ozaki` pays only for a long k, and such wide blocks only while many columns are left.
+constexpr Index ozaki_block = 2048;
+constexpr Index ozaki_above = 12288;
 constexpr int spared_for_panels = 16;  // Multiprocessors: one cluster.
 
 /// A second stream, of low priority, beside the one that the work is given to.
@@ -100,6 +103,10 @@ class Schedule {
     return static_cast<int>(std::min<Index>(end - first, widest_strip_step));
   }
 
+  [[nodiscard]] bool may_use_ozaki() const {
+    return std::is_same_v<Real<T>, double> && options_.allow_emulation && card().arch == 90;
+  }
+
   /// The width of the blocks into which columns [first, end) are cut. An update must be wide to keep the
   /// tensor cores busy; but while the columns fit in L2, saving launches counts for more.
   [[nodiscard]] Index block_width(Index first, Index end) const {
@@ -108,6 +115,7 @@ class Schedule {
     const auto bytes = static_cast<double>(height * width * sizeof(T));
     if (width <= widest_panel || bytes <= 12e6) return panel_width<T>(height);
 
+    if (width > ozaki_above && may_use_ozaki()) return ozaki_block;
     if (width > 8192) return 512;
     if (width > 512) return 256;
     return width > 128 ? 128 : widest_panel;
@@ -143,7 +151,8 @@ class Schedule {
   [[nodiscard]] Index columns_to_put_off(Index first, Index stop) const {
     if (!options_.look_ahead || stop - first <= widest_panel || stop == n_) return 0;
     const Index next_width = block_width(stop, n_);
-    if (next_width <= widest_panel) return 0;
+    // A block as wide as `ozaki` wants has updates of its own, which need the whole card.
+    if (next_width <= widest_panel || stop - first == ozaki_block) return 0;
     const auto height = static_cast<double>(n_ - stop);
     const double factorising_s = static_cast<double>(next_width) * (1.5e-6 + 0.3e-9 * height);
     const double flops_per_s = std::is_same_v<Real<T>, float> && options_.allow_emulation ? 80e12 : 42e12;
@@ -182,6 +191,18 @@ class Schedule {
         [work](const Memory& memory, StreamHandle stream) { process_strips(memory.lu, work, stream); });
   }
 
+  /// One long emulated product errs more than the several short native ones that it replaces, unless it takes
+  /// the extra modulus.
+  [[nodiscard]] Plan plan_product(const Gemm<T>& gemm, const GemmOptions& options) const {
+    if constexpr (std::is_same_v<Real<T>, double>) {
+      const double quarter_of_a = static_cast<double>(n_ * n_) * sizeof(T) / 4;
+      if (may_use_ozaki())
+        return plan_ozaki_or_dmma(gemm, options,
+                                  {.workspace_limit_bytes = quarter_of_a, .most_accurate = true});
+    }
+    return plan_best_gemm(gemm, options);
+  }
+
   /// Rows [top, bottom) of `target` lose A's block in those rows and columns [first, stop), times rows
   /// [first, stop).
   Plan plan_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target,
@@ -191,7 +212,7 @@ class Schedule {
                      target.block(first, 0, stop - first, target.cols), Op::none,
                      target.block(top, 0, bottom - top, target.cols), convert<T>(-1.0), convert<T>(1.0));
     options.allow_emulation = options_.allow_emulation;
-    Plan update = plan_best_gemm(gemm, options);
+    Plan update = plan_product(gemm, options);
     if (route_.ceiling.empty() || update.route.products > route_.products) {
       route_ = {.ceiling = update.route.ceiling, .products = update.route.products};
     }
