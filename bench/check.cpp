@@ -12,12 +12,12 @@
 #include "harness/core/error.hpp"
 #include "harness/core/random.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/examination.hpp"
 #include "harness/worker/interrupt.hpp"
 
 namespace podium {
 namespace {
 
-constexpr double largest_cpu_case_flops = 4e8;  // Larger cases are there to fill a GPU.
 constexpr double largest_small_case_flops = 2e7;
 constexpr int most_failures_shown = 3;
 constexpr std::string_view row_format = "{:<7} {:<5} {:<15} {:>5} {:>6} {:>6} {:>7} {:>12}\n";

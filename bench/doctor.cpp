@@ -6,9 +6,11 @@
 #include "bench/build_info.hpp"
 #include "bench/gpu_options.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/compiler.hpp"
 #include "harness/measure/host.hpp"
 #include "harness/report/text.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/sandbox.hpp"
 #include "reference/openblas.hpp"
 
 namespace podium {
@@ -32,6 +34,7 @@ void print_card(const Rig& rig, const Machine& machine) {
 std::vector<std::string> findings(const Rig& rig) {
   std::vector<std::string> found;
   if (const std::string warning = openblas_warning(); !warning.empty()) found.push_back(warning);
+  if (!sandbox_obstacle().empty()) found.push_back("Submissions get no sandbox: " + sandbox_obstacle() + ".");
   if (!built_with_cuda()) {
     found.emplace_back(
         "Only the CPU variants are built. Install the CUDA 13 toolkit, and scripts/run will use it.");
@@ -58,6 +61,7 @@ int doctor_command(const GpuOptions& options) {
   const Build build = this_build();
   row("Podium", fmt::format("{} ({})", build.version, build.commit));
   row("built with", build.compiler + (build.cuda_compiler.empty() ? "" : ", " + build.cuda_compiler));
+  row("submissions", describe_toolchain());
   row("system", machine.os);
   row("CPU", fmt::format("{}, {} threads", machine.cpu, machine.cpu_threads));
   row("memory",

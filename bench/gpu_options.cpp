@@ -31,7 +31,7 @@ void GpuOptions::declare(CLI::App& app) {
   app.add_option("--seed", seed, "Makes the inputs (default: a secret one, which is reported afterwards)")
       ->check(CLI::Range(std::uint64_t{0}, largest_seed).description(""));
   add_seconds(app, "--time-limit", rig.time_limit_s, 0.001,
-              "Seconds that one call of a variant may take (default: 60)");
+              fmt::format("Seconds that one call of a variant may take (default: {:g})", rig.time_limit_s));
 }
 
 std::uint64_t GpuOptions::choose_seed() const {

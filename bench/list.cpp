@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "bench/command.hpp"
 #include "bench/suite.hpp"
@@ -22,7 +23,9 @@ void print_problem(const Problem& problem) {
   for (const Variant* variant : variants_of(problem.info.name)) {
     std::vector<std::string_view> types;
     types.reserve(variant->planners.size());
-    for (const auto& [dtype, planner] : variant->planners) types.push_back(name_of(dtype));
+    for (const auto& [dtype, planner] : variant->planners) {
+      if (std::ranges::count(problem.info.types, dtype) > 0) types.push_back(name_of(dtype));
+    }
     fmt::print("  {:<15} {:<7} {:<7} {:<19} {}{}\n", variant->name, name_of(variant->kind),
                variant->on_gpu() ? fmt::format("sm_{}", variant->min_arch) : "",
                types.size() == all_types.size() ? "all types" : fmt::to_string(fmt::join(types, " ")),

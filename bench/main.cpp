@@ -24,6 +24,7 @@ constexpr const char* footer = R"(Examples:
   podium run gemm --size 4096 --dtype f32,f64
   podium run solve --input matrix.mtx
   podium check                                every variant on every awkward case
+  podium new gemm mine.cu && podium judge mine.cu
 
 Exit status: 0 success; 1 a failed verdict, a regression or a singular matrix;
 2 unusable arguments or input; 3 the machine failed.)";

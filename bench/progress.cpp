@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -13,7 +14,7 @@ Progress::Progress(std::size_t steps) : steps_(steps), visible_(isatty(STDERR_FI
 
 void Progress::begin_step(std::string_view label) {
   constexpr std::size_t bar_width = 24;
-  const std::size_t filled = bar_width * begun_++ / steps_;
+  const std::size_t filled = std::min(bar_width * begun_++ / steps_, bar_width);
   if (!visible_) return;
   winsize window{};
   const std::size_t columns =

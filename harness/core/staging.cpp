@@ -112,6 +112,11 @@ void fill_inputs(const Problem& problem, const Task& task, std::uint64_t seed,
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const FileMatrix* const file = problem.file_for(i, files);
     if (file == nullptr) continue;
+    if (operands[i].dtype == DType::i32) {
+      fill(operands.view<std::int32_t>(i),
+           [&](Index counter) { return static_cast<std::int32_t>(entry(*file, counter).re); });
+      continue;
+    }
     with_type(FloatTypes{}, operands[i].dtype, [&]<class T>() {
       fill(operands.view<T>(i), [&](Index counter) { return to_input<T>(entry(*file, counter)); });
     });
@@ -123,12 +128,22 @@ void require_representable(const FileMatrix& file, DType dtype) {
     throw UsageError(
         fmt::format("{} is complex, and {} is not: use --dtype cf64 or cf32", file.name, name_of(dtype)));
   }
+  const auto refuse = [&](Index i, std::string_view why) {
+    throw UsageError(fmt::format("{}: the entry in row {}, column {} is {} for {}", file.name,
+                                 i / file.cols + 1, i % file.cols + 1, why, name_of(dtype)));
+  };
+  if (dtype == DType::i32) {
+    for (Index i = 0; i < file.rows * file.cols; ++i) {
+      const double x = entry(file, i).re;
+      if (!(-0x1p31 <= x && x < 0x1p31)) refuse(i, "too large");
+      if (x != std::floor(x)) refuse(i, "not a whole number, as it must be");
+    }
+    return;
+  }
   with_type(FloatTypes{}, dtype, [&]<class T>() {
     for (Index i = 0; i < file.rows * file.cols; ++i) {
       const auto stored = convert<Complex64>(to_input<T>(entry(file, i)));
-      if (std::isfinite(stored.re) && std::isfinite(stored.im)) continue;
-      throw UsageError(fmt::format("{}: the entry in row {}, column {} is too large for {}", file.name,
-                                   i / file.cols + 1, i % file.cols + 1, name_of(dtype)));
+      if (!std::isfinite(stored.re) || !std::isfinite(stored.im)) refuse(i, "too large");
     }
   });
 }

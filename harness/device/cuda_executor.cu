@@ -35,7 +35,7 @@ __global__ void evict_kernel(uint4* buffer, Index count) {
 
 class CudaExecutor final : public Executor {
  public:
-  CudaExecutor() = default;
+  explicit CudaExecutor(Stream stream) : stream_(std::move(stream)) {}
   CudaExecutor(const CudaExecutor&) = delete;
   CudaExecutor& operator=(const CudaExecutor&) = delete;
   ~CudaExecutor() override { unpin(); }
@@ -92,6 +92,15 @@ class CudaExecutor final : public Executor {
     check(cudaMemsetAsync(to, poison, bytes, stream()));
   }
 
+  void fill_zero(const PlacedOperand& operand, std::byte* data) override {
+    const std::size_t element = size_of(operand.dtype);
+    if (operand.ld == operand.cols || operand.data_bytes == 0) {
+      check(cudaMemsetAsync(data, 0, operand.data_bytes, stream()));
+    } else {
+      check(cudaMemset2DAsync(data, operand.ld * element, 0, operand.cols * element, operand.rows, stream()));
+    }
+  }
+
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
   }
@@ -115,19 +124,28 @@ class CudaExecutor final : public Executor {
     check(cudaGetLastError());
   }
 
-  double time_s(const Step& body, int calls, const Step& before) override {
+  double time_s(const Step& body, int calls, const Step& before, bool device_wide) override {
     const int spans = before ? calls : 1;
     while (std::ssize(events_) < 2 * spans) events_.push_back(make_event());
     for (int span = 0; span < spans; ++span) {
       if (before) before();
+      if (device_wide) check(cudaDeviceSynchronize());
       check(cudaEventRecord(events_[2 * span].get(), stream()));
       for (int call = 0; call < calls / spans; ++call) body();
+      if (device_wide) check(cudaDeviceSynchronize());
       check(cudaEventRecord(events_[2 * span + 1].get(), stream()));
     }
     check(cudaGetLastError());
     double total = 0;
     for (int span = 0; span < spans; ++span) total += elapsed_s(events_[2 * span], events_[2 * span + 1]);
     return total;
+  }
+
+  [[nodiscard]] std::int64_t free_bytes() const override {
+    std::size_t available = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&available, &total));
+    return static_cast<std::int64_t>(available);
   }
 
   [[nodiscard]] StreamHandle stream() const override { return stream_.get(); }
@@ -151,7 +169,7 @@ class CudaExecutor final : public Executor {
     }
   }
 
-  Stream stream_ = make_stream();
+  Stream stream_;
   std::vector<Event> events_;
   std::vector<std::byte*> pinned_;
   std::vector<DeviceBuffer> images_;
@@ -162,9 +180,11 @@ class CudaExecutor final : public Executor {
 
 }  // namespace
 
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch) {
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking) {
   open_card(device, max_arch);
-  return std::make_unique<CudaExecutor>();
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
+  return std::make_unique<CudaExecutor>(Stream(stream));
 }
 
 bool built_with_cuda() { return true; }

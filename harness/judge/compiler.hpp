@@ -19,6 +19,8 @@ struct Source {
   std::map<std::string, std::string> defines;
 };
 
+bool is_prebuilt(const std::filesystem::path& file);
+
 /// The libraries that a submission may call without asking for them: "cublas", "cusolver", "cuda" (the
 /// driver's) and "openblas".
 std::vector<std::string> known_libraries();
@@ -39,6 +41,7 @@ struct BuildRules {
   bool allow_declarations = true;  ///< Else a declaration is a rule_violation.
 
   Limits limits;
+  bool use_sandbox = true;  ///< If there is one.
   bool require_sandbox = false;
   std::filesystem::path cache;  ///< If empty, the user's.
 };

@@ -12,6 +12,9 @@
 
 namespace podium {
 
+/// Larger awkward cases are there to fill a GPU.
+inline constexpr double largest_cpu_case_flops = 4e8;
+
 struct Examination {
   /// The first failure, on the smallest case that shows one. Its reason is one line and names the case.
   Finding finding;
@@ -25,6 +28,7 @@ struct Examination {
 struct ExaminationRules {
   std::uint64_t seed = 0;
   double max_flops = std::numeric_limits<double>::infinity();  ///< Larger cases are left out.
+  std::uint64_t gpu_memory_bytes = 0;                          ///< As in SamplingRules.
   /// Told of each case as it begins: its number and how many there are, and its description.
   std::function<void(std::size_t, std::size_t, const std::string&)> on_case;
 };
@@ -37,6 +41,6 @@ std::vector<Examination> examine(Rig& rig, std::span<const Variant* const> varia
 
 /// Advice for a submission that passed the awkward cases and then failed while it was timed on `task`.
 std::vector<std::string> explain_timed_failure(Rig& rig, const Variant& variant, const Task& task,
-                                               std::uint64_t seed);
+                                               const Finding& finding, std::uint64_t seed);
 
 }  // namespace podium

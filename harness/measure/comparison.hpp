@@ -16,13 +16,18 @@ class Comparison {
   Comparison(Rig& rig, Task task, const std::vector<Entrant>& entrants, std::span<const FileMatrix> files,
              std::uint64_t seed);
 
-  /// One record for each entrant, not yet ranked.
+  /// One record for each entrant, in their order and not yet ranked.
   std::vector<Record> measure(Mode mode, const SamplingRules& rules);
 
  private:
-  void run_gates();
-  /// Moves each rival whose routine gave a wrong answer on to its next, and tells whether any had one.
-  bool fall_back();
+  void measure_in_heats(Mode mode, const SamplingRules& rules);
+  /// Times the rivals at these positions together.
+  void measure_heat(const std::vector<std::size_t>& positions, Mode mode, const SamplingRules& rules);
+  /// The rival of the first heat that runs in all the others too, if any has passed.
+  [[nodiscard]] std::optional<std::size_t> choose_anchor(const std::vector<std::size_t>& first_heat) const;
+  void run_gates(std::span<Rival> rivals);
+  /// Holds a submission's times against the parent's clock and the hardware's limits.
+  void audit(Rival& rival, Mode mode);
   [[nodiscard]] std::optional<double> measure_transfers();
   [[nodiscard]] Record record_of(const Rival& rival, Mode mode);
 
@@ -32,6 +37,7 @@ class Comparison {
   std::span<const FileMatrix> files_;
   std::uint64_t seed_;
   std::vector<Rival> rivals_;
+  int attempts_ = 0;  ///< No two sets of rounds have the same inputs, lest a submission remember its answers.
 };
 
 /// Throws UsageError, saying what the task would need, unless it fits the host's memory and the card's.

@@ -29,6 +29,12 @@ struct Declarations {
   void require_known_names(const std::vector<const Problem*>& problems) const;
 };
 
+/// The indices of the operands that the entry point calls by these names.
+std::set<std::size_t> operands_named(const Problem& problem, const std::set<std::string>& names);
+
+/// The operands at the problem's default size, for their types and roles.
+std::vector<Operand> typical_operands(const Problem& problem, DType dtype);
+
 /// The transposes with which built-in variants meet the same storage orders as the submission.
 std::string matching_op(const Problem& problem, const Declarations& declarations);
 

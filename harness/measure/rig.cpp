@@ -23,15 +23,6 @@ Reply require_success(Reply reply, std::string_view what) {
   return reply;
 }
 
-/// A sample may make untimed calls too. It also stages the operands, and may have to pin them.
-double deadline_s(const Sampling& sampling, double call_limit_s, std::size_t staged_bytes) {
-  constexpr double slowest_staging_bytes_per_s = 100e6;
-  const bool in_blocks = sampling.mode == Mode::warm || sampling.mode == Mode::sustained;
-  const int calls = 1 + (sampling.warm_up ? 1 : 0) + (in_blocks ? 1 : 0) + (sampling.settle_s > 0 ? 1 : 0);
-  return calls * call_limit_s + sampling.settle_s +
-         static_cast<double>(staged_bytes) / slowest_staging_bytes_per_s;
-}
-
 }  // namespace
 
 Rig::Rig(const RigOptions& options)
@@ -47,18 +38,33 @@ CardFacts Rig::find_card() {
   return require_success(std::move(reply), "the GPU does not start").card;
 }
 
+int Rig::usable_arch() const {
+  return options_.max_arch > 0 ? std::min(card_.arch, options_.max_arch) : card_.arch;
+}
+
 std::string Rig::obstacle(const Variant& variant) const {
   if (!variant.on_gpu()) return "";
   if (!has_gpu()) return card_.absence;
-  const int arch = options_.max_arch > 0 ? std::min(card_.arch, options_.max_arch) : card_.arch;
+  const int arch = usable_arch();
   if (arch >= variant.min_arch) return "";
   return fmt::format("needs compute capability {:.1f}, and {} {:.1f}", variant.min_arch / 10.0,
                      arch < card_.arch ? "--max-arch allows" : "the card has", arch / 10.0);
 }
 
+Finding Rig::admit(const Variant& variant, DType dtype) const {
+  if (variant.submission && variant.submission->status.verdict != Verdict::passed)
+    return variant.submission->status;
+  if (const std::string why = obstacle(variant); !why.empty()) return {Verdict::skipped, why};
+  if (variant.planners.contains(dtype)) return {};
+  return {Verdict::unsupported, variant.submission ? "exports no " + symbol_of(variant.problem, dtype)
+                                                   : fmt::format("does not take {}", name_of(dtype))};
+}
+
 int Rig::foreign_processes() const {
   // A container sees other process numbers than NVML does, so the workers can only be counted.
-  return std::max(0, monitor_.processes() - (gpu_worker_.running() ? 1 : 0) - (checker_.running() ? 1 : 0));
+  int own = (gpu_worker_.running() ? 1 : 0) + (checker_.running() ? 1 : 0);
+  for (const auto& [submission, guest] : guests_) own += guest.uses_card() ? 1 : 0;
+  return std::max(0, monitor_.processes() - own);
 }
 
 const Machine& Rig::machine() {
@@ -113,16 +119,35 @@ void Rig::stage(std::uint64_t seed, std::span<const FileMatrix> files) {
   verifier_ = problem.verifier(task_, inputs_, *this);
 }
 
-Reply Rig::sample(const Entry& entry, const Sampling& sampling) { return ask(entry, Verb::sample, sampling); }
+Reply Rig::sample(const Entry& entry, const Sampling& sampling) {
+  if (!entry.variant->submission) return ask(entry, Verb::sample, sampling);
+  Reply reply = guest_for(*entry.variant).sample(task_, inputs_, sampling);
+  rule_out_the_card(*entry.variant, reply.verdict);
+  return reply;
+}
+
+std::optional<Witness> Rig::witness(const Entry& entry) {
+  return guest_for(*entry.variant).witness(machine());
+}
 
 Finding Rig::verify(const Entry& entry, Route& route) {
+  if (entry.variant->submission) return verify_submission(*entry.variant);
   const Reply reply = ask(entry, Verb::fetch, {});
   rest(entry);
   if (reply.verdict != Verdict::passed) return {reply.verdict, reply.reason};
   route = reply.route;
-  const Operands results(layout_, returned_.data());
-  const Finding stray = find_stray_writes(inputs_, results);
-  return stray.verdict != Verdict::passed ? stray : verifier_->check(results);
+  results_ = Operands(layout_, returned_.data());
+  const Finding stray = find_stray_writes(inputs_, results_);
+  return stray.verdict != Verdict::passed ? stray : verifier_->check(results_);
+}
+
+Finding Rig::verify_submission(const Variant& variant) {
+  Guest& guest = guest_for(variant);
+  Finding finding = guest.collect(Operands(layout_, returned_.data()), results_);
+  if (finding.verdict == Verdict::passed) finding = verifier_->check(results_);
+  if (finding.verdict != Verdict::passed) guest.stop();
+  if (finding.verdict != Verdict::wrong_answer) rule_out_the_card(variant, finding.verdict);
+  return finding;
 }
 
 Finding Rig::run_and_verify(const Entry& entry, Route& route) {
@@ -135,7 +160,14 @@ Reply Rig::time_transfers() {
 }
 
 void Rig::rest(const Entry& entry) {
-  if (!entry.variant->on_gpu()) worker_for(*entry.variant).suspend();
+  if (!entry.variant->on_gpu() && !entry.variant->submission) worker_for(*entry.variant).suspend();
+}
+
+void Rig::keep_only(std::span<const Variant* const> variants) {
+  std::erase_if(guests_, [&](const auto& guest) {
+    return std::ranges::none_of(variants,
+                                [&](const Variant* kept) { return kept->submission.get() == guest.first; });
+  });
 }
 
 double Rig::f64_flops() const {
@@ -156,6 +188,18 @@ Worker& Rig::worker_for(const Variant& variant) {
   return host_workers_.try_emplace(variant.name, Worker::host, 0, staged_, returned_).first->second;
 }
 
+Guest& Rig::guest_for(const Variant& variant) {
+  return guests_
+      .try_emplace(variant.submission.get(), variant.submission, options_.device, options_.time_limit_s)
+      .first->second;
+}
+
+void Rig::rule_out_the_card(const Variant& variant, Verdict verdict) {
+  if (!is_failure(verdict) || !variant.on_gpu()) return;
+  require_success(gpu_worker_.ask({.verb = Verb::self_test}, housekeeping_limit_s),
+                  "the GPU no longer works");
+}
+
 Reply Rig::ask(const Entry& entry, Verb verb, const Sampling& sampling) {
   Worker& worker = worker_for(*entry.variant);
   if (!worker.running()) {
@@ -169,9 +213,7 @@ Reply Rig::ask(const Entry& entry, Verb verb, const Sampling& sampling) {
                             .routine = entry.routine,
                             .sampling = sampling},
                            limit_s);
-  if (is_failure(reply.verdict) && entry.variant->on_gpu()) {
-    require_success(worker.ask({.verb = Verb::self_test}, housekeeping_limit_s), "the GPU no longer works");
-  }
+  rule_out_the_card(*entry.variant, reply.verdict);
   return reply;
 }
 

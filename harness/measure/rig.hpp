@@ -9,6 +9,7 @@
 
 #include "harness/core/problem.hpp"
 #include "harness/measure/card_monitor.hpp"
+#include "harness/measure/guest.hpp"
 #include "harness/results/record.hpp"
 #include "harness/worker/worker.hpp"
 
@@ -33,9 +34,13 @@ class Rig final : private Checker {
 
   [[nodiscard]] const CardFacts& card() const { return card_; }
   [[nodiscard]] bool has_gpu() const { return card_.absence.empty(); }
+  /// The card's compute capability times ten, less what RigOptions::max_arch hides; 0 without a card.
+  [[nodiscard]] int usable_arch() const;
   [[nodiscard]] const CardMonitor& monitor() const { return monitor_; }
   /// Why this machine cannot run the variant; empty if it can.
   [[nodiscard]] std::string obstacle(const Variant& variant) const;
+  /// Why the variant cannot be run in this type, as a verdict; a pass if it can.
+  [[nodiscard]] Finding admit(const Variant& variant, DType dtype) const;
   /// Processes on the card that are not this run's.
   [[nodiscard]] int foreign_processes() const;
 
@@ -55,15 +60,28 @@ class Rig final : private Checker {
   /// Where the staged reference came from.
   [[nodiscard]] std::string reference_method() const { return verifier_->method(); }
 
+  /// A submission always gets the staged inputs, and never the seed.
   Reply sample(const Entry& entry, const Sampling& sampling);
+  /// The parent's own measure of a submission's last sample.
+  [[nodiscard]] std::optional<Witness> witness(const Entry& entry);
   /// Judges what the entry's last sample left against the staged inputs, and learns which route it took.
   Finding verify(const Entry& entry, Route& route);
   /// Runs the entry once on the staged inputs, and verifies that.
   Finding run_and_verify(const Entry& entry, Route& route);
+  /// The operands as the last `verify` fetched them.
+  [[nodiscard]] const Operands& results() const { return results_; }
+  [[nodiscard]] std::optional<WrongElements> locate_errors() const {
+    return verifier_->locate_errors(results_);
+  }
   /// One measurement of moving the current task's inputs to the card and its results back.
   Reply time_transfers();
   /// Ends a turn: whatever the entry's worker does when idle stays off the next rival's clock.
   void rest(const Entry& entry);
+
+  /// Ends the workers of all submissions but these, and frees their memory.
+  void keep_only(std::span<const Variant* const> variants);
+  /// The start of what the submission's latest worker printed.
+  [[nodiscard]] std::string output_of(const Variant& variant) { return guest_for(variant).output(); }
 
  private:
   [[nodiscard]] double f64_flops() const override;
@@ -71,7 +89,11 @@ class Rig final : private Checker {
 
   CardFacts find_card();
   Worker& worker_for(const Variant& variant);
-  /// Asks the entry's worker. After a failure on the GPU, makes sure that the machine is not the cause.
+  Guest& guest_for(const Variant& variant);
+  /// After a failure on the GPU, makes sure that the machine is not the cause.
+  void rule_out_the_card(const Variant& variant, Verdict verdict);
+  Finding verify_submission(const Variant& variant);
+  /// Asks a built-in variant's worker.
   Reply ask(const Entry& entry, Request::Verb verb, const Sampling& sampling);
 
   RigOptions options_;
@@ -81,12 +103,14 @@ class Rig final : private Checker {
   Worker gpu_worker_;
   Worker checker_;
   std::map<std::string, Worker> host_workers_;  ///< By variant name, so that each can be suspended alone.
+  std::map<const Submission*, Guest> guests_;
   CardFacts card_;
   CardMonitor monitor_;
   std::optional<Machine> machine_;
   Task task_;
   Layout layout_;
   Operands inputs_;
+  Operands results_;
   std::unique_ptr<Verifier> verifier_;
 };
 

@@ -39,9 +39,14 @@ struct Rival {
   std::optional<std::size_t> gated;     ///< The routine that has passed the gates at this size.
   double call_s = 0;                    ///< Roughly how long one call takes.
   Finding finding;
+  std::string checked_by;
   Route route;
   std::uint64_t workspace_bytes = 0;
   std::vector<double> samples_s;
+  std::vector<Witness> witnesses;  ///< Of a submission's samples.
+  std::vector<std::string> warnings;
+  std::optional<int> heat;
+  std::optional<double> anchor_s;
   std::vector<CardReading> readings;
   double spent_s = 0;  ///< Wall-clock time of its turns.
 };

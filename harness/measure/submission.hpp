@@ -55,4 +55,7 @@ void describe_submission(const Submission& submission, Record& record);
 /// The submission as a variant of one problem, whether or not it exports anything for that.
 Variant variant_of(const std::shared_ptr<const Submission>& submission, const std::string& problem);
 
+/// The name that a submission exports, as in "gemm_f32".
+std::string symbol_of(std::string_view problem, DType dtype);
+
 }  // namespace podium

@@ -32,14 +32,6 @@ Reply try_out(Rig& rig, const Entry& entry, Mode mode, std::size_t most_samples)
   return reply;
 }
 
-bool is_valid(const Problem& problem, const Shape& shape) {
-  try {
-    return parse_size(problem, problem.shape_name(shape)) == shape;
-  } catch (const UsageError&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 void leave_out_if_slow(Rig& rig, const Task& task, Rival& rival, double slowest_s) {
@@ -52,7 +44,7 @@ void leave_out_if_slow(Rig& rig, const Task& task, Rival& rival, double slowest_
   for (Index cap = 256; cap < std::ranges::max(task.shape); cap *= 2) {
     Task smaller = task;
     for (Index& extent : smaller.shape) extent = std::min(extent, cap);
-    if (!is_valid(problem, smaller.shape)) continue;
+    if (!is_valid_shape(problem, smaller.shape)) continue;
     rig.load(smaller);
     const Reply reply = try_out(rig, rival.entry(), Mode::cold, 1);
     if (reply.verdict != Verdict::passed) {

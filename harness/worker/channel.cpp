@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cstring>
 
 #include "harness/core/stopwatch.hpp"
 #include "harness/worker/interrupt.hpp"
@@ -13,30 +14,49 @@ namespace podium {
 void Channel::send(std::string message) const {
   message += '\n';
   for (std::size_t sent = 0; sent < message.size();) {
-    const ssize_t count = ::send(socket_.get(), message.data() + sent, message.size() - sent, MSG_NOSIGNAL);
+    const ssize_t count =
+        ::send(socket_.get(), message.data() + sent, message.size() - sent, MSG_NOSIGNAL | MSG_DONTWAIT);
     if (count < 0 && errno != EINTR) return;
     if (count > 0) sent += count;
   }
 }
 
-Channel::Outcome Channel::receive(std::string& message, double timeout_s) const {
-  constexpr int poll_ms = 50;
-  constexpr std::size_t longest_message = 1U << 20U;
+Channel::Outcome Channel::receive(std::string& message, double timeout_s,
+                                  const std::function<bool()>& gives_up) {
+  constexpr int poll_ms = 20;
+  constexpr std::size_t longest_message = 1U << 16U;
   const Stopwatch waited;
   message.clear();
-  while (!message.ends_with('\n')) {
+  for (bool first = true; !message.ends_with('\n'); first = false) {
     throw_if_interrupted();
+    if (!first && (waited.elapsed_s() > timeout_s || (gives_up && gives_up()))) return Outcome::timed_out;
     pollfd watched{.fd = socket_.get(), .events = POLLIN, .revents = 0};
-    if (poll(&watched, 1, poll_ms) <= 0) {
-      if (waited.elapsed_s() > timeout_s) return Outcome::timed_out;
-      continue;
-    }
+    if (poll(&watched, 1, poll_ms) <= 0) continue;
+
     std::array<char, 4096> buffer{};
-    const ssize_t count = read(socket_.get(), buffer.data(), buffer.size());
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(ucred))> control{};
+    iovec space{buffer.data(), buffer.size()};
+    msghdr header{};
+    header.msg_iov = &space;
+    header.msg_iovlen = 1;
+    header.msg_control = control.data();
+    header.msg_controllen = control.size();
+    const ssize_t count = recvmsg(socket_.get(), &header, MSG_CMSG_CLOEXEC);
     if (count <= 0 || message.size() > longest_message) return Outcome::closed;
     message.append(buffer.data(), count);
+    if (const cmsghdr* item = CMSG_FIRSTHDR(&header); item != nullptr && item->cmsg_type == SCM_CREDENTIALS) {
+      ucred sender{};
+      std::memcpy(&sender, CMSG_DATA(item), sizeof sender);
+      sender_ = sender.pid;
+    }
   }
   return Outcome::message;
+}
+
+void Channel::identify_senders() const {
+  const int on = 1;
+  if (setsockopt(socket_.get(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on) != 0)
+    throw_system_error("start a worker");
 }
 
 }  // namespace podium

@@ -37,6 +37,8 @@ class Executor {
   // These may return before they are done, but take effect in order.
   virtual void fill_uniform(const Operands& operands, std::uint64_t seed) = 0;
   virtual void fill_poison(std::byte* to, std::size_t bytes) = 0;
+  /// Clears the operand's elements, but not its padding.
+  virtual void fill_zero(const PlacedOperand& operand, std::byte* data) = 0;
   virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
   virtual void flush_cache() = 0;
   virtual void finish() = 0;
@@ -44,7 +46,10 @@ class Executor {
   virtual void drain() = 0;
 
   /// The total time of `calls` calls of `body`. `before`, if given, precedes each of them off the clock.
-  virtual double time_s(const Step& body, int calls, const Step& before) = 0;
+  virtual double time_s(const Step& body, int calls, const Step& before, bool device_wide) = 0;
+
+  /// The card's free memory.
+  [[nodiscard]] virtual std::int64_t free_bytes() const { return 0; }
 
   [[nodiscard]] virtual StreamHandle stream() const = 0;
 };
@@ -54,8 +59,8 @@ class Executor {
 std::unique_ptr<Executor> make_host_executor(Executor* card = nullptr);
 
 /// Opens the card. Throws Unsupported, saying why, if there is none. Defined by the CUDA build or by its
-/// stand-in.
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch);
+/// stand-in. With `blocking`, work on its stream and on the default stream takes turns.
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking = false);
 
 /// Whether this program was built with CUDA.
 bool built_with_cuda();

@@ -25,6 +25,11 @@ class HostExecutor final : public Executor {
     podium::fill_uniform(operands, seed);
   }
   void fill_poison(std::byte* to, std::size_t bytes) override { std::memset(to, poison, bytes); }
+  void fill_zero(const PlacedOperand& operand, std::byte* data) override {
+    const std::size_t element = size_of(operand.dtype);
+    for (Index row = 0; row < operand.rows; ++row)
+      std::memset(data + row * operand.ld * element, 0, operand.cols * element);
+  }
   void flush_cache() override {
     if (card_ != nullptr) card_->flush_cache();
   }
@@ -39,7 +44,7 @@ class HostExecutor final : public Executor {
     if (to != from) parallel_copy(to, from, bytes);
   }
 
-  double time_s(const Step& body, int calls, const Step& before) override {
+  double time_s(const Step& body, int calls, const Step& before, bool /*device_wide*/) override {
     double total = 0;
     for (int call = 0; call < calls; ++call) {
       if (before) before();

@@ -16,6 +16,9 @@
 
 namespace podium {
 
+/// A shell reports death by a signal as this plus the signal's number.
+inline constexpr int signal_status = 128;
+
 struct Invocation {
   std::vector<std::string> words;  ///< The first is the program, which is looked for in PATH.
   std::optional<std::vector<std::string>> environment;  ///< NAME=VALUE. Without it, this process's.
@@ -55,6 +58,12 @@ Completion run_process(const Invocation& invocation, const Limits& limits = {});
 
 /// The memory that a process holds; 0 if it is gone.
 std::uint64_t resident_bytes(pid_t pid);
+
+/// Empty if it is not set.
+std::string environment_variable(const char* name);
+
+/// The folders in a variable such as PATH.
+std::vector<std::filesystem::path> folders_in(const char* variable);
 
 /// The program of this name in PATH; empty if there is none.
 std::filesystem::path find_program(std::string_view name);

@@ -1,5 +1,7 @@
 #include "harness/worker/protocol.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 namespace podium {
@@ -8,13 +10,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Complex64, re, im)
 // The pattern stays behind.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, dtype, shape, op, alpha, beta, padding, misalignment,
                                    guard_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, mode, content, seed, flush, warm_up, calls, settle_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, mode, content, seed, flush, warm_up, calls, settle_s,
+                                   device_wide)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlacedOperand, name, dtype, rows, cols, role, ld, image_offset,
+                                   image_bytes, data_offset, data_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, operands, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding::Argument, is, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, symbol, layout, arguments, zeroed, host_to_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, verb, task, staged_bytes, returned_bytes, variant, routine,
-                                   sampling)
+                                   sampling, binding, locks_down)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Route, name, ceiling, products)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardFacts, absence, name, uuid, arch, multiprocessors, memory_bytes,
                                    free_bytes, l2_bytes, libraries)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, reason, seconds, workspace_bytes, route, card,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, reason, seconds, workspace_bytes, glimpse, route, card,
                                    copy_bytes_per_s, peak_flops)
 
 namespace {
@@ -29,5 +37,22 @@ std::string encode(const Request& request) { return one_line(request); }
 std::string encode(const Reply& reply) { return one_line(reply); }
 Request decode_request(std::string_view text) { return nlohmann::json::parse(text).get<Request>(); }
 Reply decode_reply(std::string_view text) { return nlohmann::json::parse(text).get<Reply>(); }
+
+std::uint64_t glimpse_results(const Operands& operands) {
+  constexpr std::size_t places = 128;
+  constexpr std::uint64_t odd_factor = 0x100000001b3;
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const std::size_t bytes = std::min(operands[i].data_bytes, sizeof sum);
+    if (!is_result(operands[i].role)) continue;
+    for (std::size_t place = 0; place <= places; ++place) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, operands.data(i) + (operands[i].data_bytes - bytes) * (places - place) / places,
+                  bytes);
+      sum = sum * odd_factor + word;
+    }
+  }
+  return sum;
+}
 
 }  // namespace podium

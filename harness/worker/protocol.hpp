@@ -1,5 +1,6 @@
 // What the parent asks of a worker, and what it answers. A request holds all that the worker needs to know,
-// so a fresh worker can take over from a dead one at any point.
+// so a fresh worker can take over from a dead one at any point. Only a submission's worker has to be
+// prepared, with Verb::load and Verb::bind.
 #pragma once
 
 #include <array>
@@ -7,7 +8,9 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "harness/core/entry_point.hpp"
 #include "harness/core/variant.hpp"
 #include "harness/core/verdict.hpp"
 
@@ -15,6 +18,7 @@ namespace podium {
 
 /// `podium worker_command ...` is how the parent starts a worker, with these descriptors open.
 inline constexpr std::string_view worker_command = "__worker";
+inline constexpr std::string_view guest_command = "__guest";  ///< The same for a submission's worker.
 inline constexpr int channel_descriptor = 3;
 inline constexpr int staged_descriptor = 4;
 inline constexpr int returned_descriptor = 5;
@@ -29,17 +33,36 @@ enum class Content : std::uint8_t {
   generated,  ///< Uniform numbers from Sampling::seed.
   staged,     ///< What the parent put in shared memory.
   kept,       ///< What the last sample used.
+  uploaded,  ///< What Verb::upload brought to the card. The results are put aside as soon as the clock stops.
 };
 
 struct Sampling {
   Mode mode = Mode::cold;
   Content content = Content::staged;
   std::uint64_t seed = 0;
-  bool flush = true;     ///< Cold: a call whose time nobody wants may leave the cache as it is.
-  bool warm_up = false;  ///< First run on other data.
-  int calls = 1;         ///< Warm and sustained: the sample is the mean of so many calls in a row.
-  double settle_s = 0;   ///< Warm and sustained: untimed calls come first for so long.
+  bool flush = true;         ///< Cold: a call whose time nobody wants may leave the cache as it is.
+  bool warm_up = false;      ///< First run on other data.
+  int calls = 1;             ///< Warm and sustained: the sample is the mean of so many calls in a row.
+  double settle_s = 0;       ///< Warm and sustained: untimed calls come first for so long.
+  bool device_wide = false;  ///< The clock starts and stops only when all of the card's streams are idle.
 };
+
+/// How a submission's function is called for one task.
+struct Binding {
+  struct Argument {
+    Parameter::Is is = Parameter::Is::extent;
+    std::int64_t value = 0;  ///< For an operand, its index.
+  };
+
+  std::string symbol;
+  Layout layout;
+  std::vector<Argument> arguments;
+  std::vector<std::size_t> zeroed;  ///< Operands that are cleared, on the clock, before each call.
+  bool host_to_host = false;
+};
+
+/// A checksum of a few places in the results, quick enough to show their state at one moment.
+std::uint64_t glimpse_results(const Operands& operands);
 
 struct Request {
   enum class Verb : std::uint8_t {
@@ -50,6 +73,10 @@ struct Request {
     fetch,      ///< Returns the operands as the last sample left them.
     transfer,   ///< Times moving the inputs in and the results out.
     reference,  ///< Runs the problem's DeviceReference.
+    load,       ///< Loads the submission.
+    bind,       ///< Prepares to call it as Request::binding says.
+    warm_up,    ///< Calls it on public numbers.
+    upload,  ///< Copies the staged operands to the card, but not yet to where the submission will find them.
   };
 
   Verb verb = Verb::describe;
@@ -59,6 +86,9 @@ struct Request {
   std::string variant;
   std::size_t routine = 0;
   Sampling sampling;
+  Binding binding;
+  bool locks_down = true;  ///< For Verb::load.
+  bool suspends = false;   ///< The parent stops the worker the moment that it has replied.
 };
 
 struct CardFacts {
@@ -78,6 +108,7 @@ struct Reply {
   std::string reason;
   double seconds = 0;
   std::uint64_t workspace_bytes = 0;
+  std::uint64_t glimpse = 0;  ///< Of results in host memory, just after the clock stopped.
   Route route;
   CardFacts card;
   double copy_bytes_per_s = 0;

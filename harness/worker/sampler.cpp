@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/core/problem.hpp"
-#include "harness/core/registry.hpp"
 #include "harness/core/stopwatch.hpp"
 
 namespace podium {
@@ -15,10 +13,11 @@ constexpr double least_warm_up_s = 0.5e-3;
 
 }  // namespace
 
-Sampler::Sampler(Executor& executor, const Task& task, std::byte* staged, std::byte* returned)
+Sampler::Sampler(Executor& executor, Layout layout, std::byte* staged, std::byte* returned,
+                 PlanMaker make_plan)
     : executor_(executor),
-      task_(task),
-      layout_(find_problem(task.problem).operands(task), task),
+      make_plan_(std::move(make_plan)),
+      layout_(std::move(layout)),
       staged_(layout_, staged),
       returned_(layout_, returned),
       live_(executor.allocate(layout_, returned)) {}
@@ -26,44 +25,65 @@ Sampler::Sampler(Executor& executor, const Task& task, std::byte* staged, std::b
 const Plan& Sampler::plan_for(const Request& request) {
   const std::pair key(request.variant, request.routine);
   auto found = plans_.find(key);
-  if (found == plans_.end()) {
-    const Planner& planner = find_variant(task_.problem, request.variant).planners.at(task_.dtype);
-    found =
-        plans_.emplace(key, planner({.task = task_, .operands = live_, .routine = request.routine})).first;
-  }
+  if (found == plans_.end()) found = plans_.emplace(key, make_plan_(request, live_)).first;
   return found->second;
+}
+
+std::byte* Sampler::workspace_for(const Plan& plan) {
+  return executor_.reserve_workspace(plan.workspace_bytes + workspace_guard_bytes);
+}
+
+void Sampler::warm_up(const Request& request) {
+  const Plan& plan = plan_for(request);
+  const Workspace workspace(workspace_for(plan));
+  for (const Stopwatch clock; clock.elapsed_s() < least_warm_up_s;) {
+    executor_.fill_uniform(live_, ~request.sampling.seed);
+    if (request.sampling.device_wide) executor_.drain();
+    plan.run(workspace, executor_.stream());
+    executor_.drain();
+  }
+}
+
+Operands Sampler::reserve_spare() { return {layout_, executor_.reserve_spare(layout_.bytes)}; }
+
+void Sampler::upload() {
+  copy_images(reserve_spare(), staged_);
+  executor_.drain();
 }
 
 Reply Sampler::sample(const Request& request) {
   const Sampling& sampling = request.sampling;
   const Plan& plan = plan_for(request);
-  const std::size_t guarded_bytes = plan.workspace_bytes + workspace_guard_bytes;
-  std::byte* const workspace = executor_.reserve_workspace(guarded_bytes);
+  std::byte* const workspace = workspace_for(plan);
   const Executor::Step run = [&] { plan.run(Workspace(workspace), executor_.stream()); };
 
-  if (sampling.warm_up) warm_up(run, ~sampling.seed);
+  if (sampling.warm_up) warm_up(request);
   if (sampling.content != Content::kept) {
     stage(sampling);
-    executor_.workspace_owner().fill_poison(workspace, guarded_bytes);
+    executor_.workspace_owner().fill_poison(workspace, plan.workspace_bytes + workspace_guard_bytes);
   }
 
   double seconds = 0;
   if (sampling.mode == Mode::warm || sampling.mode == Mode::sustained) {
     seconds = time_block(run, sampling);
   } else if (sampling.mode == Mode::host) {
-    seconds = time_host_to_host(run);
+    seconds = time_host_to_host(run, sampling.device_wide);
   } else {
-    if (sampling.flush) executor_.flush_cache();
-    seconds = executor_.time_s(run, 1, {});
+    if (sampling.flush) flush_cache(sampling.device_wide);
+    seconds = executor_.time_s(run, 1, {}, sampling.device_wide);
+  }
+  if (sampling.content == Content::uploaded) {
+    copy_images(reserve_spare(), live_);
+    executor_.drain();
   }
   return {.seconds = seconds, .workspace_bytes = plan.workspace_bytes, .route = plan.route};
 }
 
 Reply Sampler::fetch(const Request& request) {
   const Plan& plan = plan_for(request);
-  std::byte* const workspace = executor_.reserve_workspace(plan.workspace_bytes + workspace_guard_bytes);
+  std::byte* const workspace = workspace_for(plan);
   std::array<std::byte, workspace_guard_bytes> guard{};
-  copy_images(returned_, live_);
+  copy_images(returned_, request.sampling.content == Content::uploaded ? reserve_spare() : live_);
   executor_.workspace_owner().copy(guard.data(), workspace + plan.workspace_bytes, guard.size());
   executor_.finish();
   if (std::ranges::count(guard, static_cast<std::byte>(poison)) != std::ssize(guard)) {
@@ -73,52 +93,50 @@ Reply Sampler::fetch(const Request& request) {
 }
 
 Reply Sampler::time_transfers() {
-  return {.seconds = time_host_to_host([] {})};
-}
-
-void Sampler::warm_up(const Executor::Step& run, std::uint64_t seed) {
-  const Stopwatch clock;
-  while (clock.elapsed_s() < least_warm_up_s) {
-    executor_.fill_uniform(live_, seed);
-    run();
-    executor_.finish();
-  }
+  return {.seconds = time_host_to_host([] {}, false)};
 }
 
 void Sampler::stage(const Sampling& sampling) {
   if (sampling.content == Content::generated) {
     executor_.fill_uniform(live_, sampling.seed);
   } else {
-    copy_images(live_, staged_);
+    copy_images(live_, sampling.content == Content::uploaded ? reserve_spare() : staged_);
   }
 }
 
-double Sampler::time_host_to_host(const Executor::Step& run) {
+void Sampler::flush_cache(bool device_wide) {
+  // Persisting lines are released at once, not in the stream's order, and a copy under way could pin more.
+  if (device_wide) executor_.drain();
+  executor_.flush_cache();
+}
+
+double Sampler::time_host_to_host(const Executor::Step& run, bool device_wide) {
   // The inputs go home first, and their copies are spoiled, so that the timed upload is needed.
   copy_elements(returned_, live_, is_read);
   for (std::size_t i = 0; i < live_.size(); ++i) {
     if (live_.data(i) != returned_.data(i)) executor_.fill_poison(live_.data(i), live_[i].data_bytes);
   }
-  executor_.flush_cache();
+  flush_cache(device_wide);
   const Executor::Step round_trip = [&] {
     copy_elements(live_, returned_, is_read);
     run();
+    if (device_wide) executor_.drain();
     copy_elements(returned_, live_, is_result);
   };
-  return executor_.time_s(round_trip, 1, {});
+  return executor_.time_s(round_trip, 1, {}, device_wide);
 }
 
 double Sampler::time_block(const Executor::Step& run, const Sampling& sampling) {
   Executor::Step restore;
   if (std::ranges::any_of(layout_.operands, is_overwritten_input, &PlacedOperand::role)) {
-    const Operands spare(layout_, executor_.reserve_spare(layout_.bytes));
+    const Operands spare = reserve_spare();
     if (sampling.content != Content::kept) copy_elements(spare, live_, is_overwritten_input);
     restore = [this, spare] { copy_elements(live_, spare, is_overwritten_input); };
   }
-  if (sampling.content != Content::kept) executor_.time_s(run, 1, restore);
-  for (const Stopwatch clock; clock.elapsed_s() < sampling.settle_s;)
-    executor_.time_s(run, sampling.calls, restore);
-  return executor_.time_s(run, sampling.calls, restore) / sampling.calls;
+  const auto time_s = [&](int calls) { return executor_.time_s(run, calls, restore, sampling.device_wide); };
+  if (sampling.content != Content::kept) time_s(1);
+  for (const Stopwatch clock; clock.elapsed_s() < sampling.settle_s;) time_s(sampling.calls);
+  return time_s(sampling.calls) / sampling.calls;
 }
 
 void Sampler::copy_images(const Operands& to, const Operands& from) {

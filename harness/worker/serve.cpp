@@ -8,6 +8,7 @@
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/worker/channel.hpp"
+#include "harness/worker/guest_server.hpp"
 #include "harness/worker/sampler.hpp"
 #include "harness/worker/shared_memory.hpp"
 
@@ -56,11 +57,17 @@ class Server {
 
   Sampler& sampler_for(const Request& request) {
     follow_shared_memory(request);
-    if (sampler_ && sampler_->task() == request.task) return *sampler_;
+    if (sampler_ && task_ == request.task) return *sampler_;
     sampler_.reset();
     host_side_ = pinned_ ? nullptr : make_host_executor(executor_.get());
-    return sampler_.emplace(pinned_ ? *executor_ : *host_side_, request.task, staged_.data(),
-                            returned_.data());
+    task_ = request.task;
+    const auto make_plan = [](const Request& asked, const Operands& live) {
+      const Planner& planner = find_variant(asked.task.problem, asked.variant).planners.at(asked.task.dtype);
+      return planner({.task = asked.task, .operands = live, .routine = asked.routine});
+    };
+    return sampler_.emplace(pinned_ ? *executor_ : *host_side_,
+                            Layout(find_problem(task_.problem).operands(task_), task_), staged_.data(),
+                            returned_.data(), make_plan);
   }
 
   Reply compute_reference(const Request& request) {
@@ -82,23 +89,13 @@ class Server {
   std::unique_ptr<Executor> executor_;
   std::unique_ptr<Executor> host_side_;  ///< For a host-to-host problem.
   bool pinned_ = false;
+  Task task_;
   std::optional<Sampler> sampler_;
 };
 
-}  // namespace
-
-bool is_worker(std::span<char* const> arguments) {
-  return arguments.size() >= 4 && arguments[1] == worker_command;
-}
-
-int serve(std::span<char* const> arguments) {
-  // However the parent ends, a worker in the middle of an endless call must not outlive it.
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_NAME, "podium-worker");
-
-  const Channel channel{FileDescriptor(channel_descriptor)};
-  for (const char* plugin : arguments.subspan(4)) add_plugin(plugin);
-  Server server(std::stoi(arguments[2]), std::stoi(arguments[3]));
+template <class AnyServer>
+int answer_requests(AnyServer server) {
+  Channel channel{FileDescriptor(channel_descriptor)};
   for (std::string message; channel.receive(message) == Channel::Outcome::message;) {
     Reply reply;
     try {
@@ -115,6 +112,23 @@ int serve(std::span<char* const> arguments) {
     channel.send(encode(reply));
   }
   return 0;
+}
+
+}  // namespace
+
+bool is_worker(std::span<char* const> arguments) {
+  return arguments.size() >= 4 && (arguments[1] == worker_command || arguments[1] == guest_command);
+}
+
+int serve(std::span<char* const> arguments) {
+  // However the parent ends, a worker in the middle of an endless call must not outlive it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "podium-worker");
+
+  const int device = std::stoi(arguments[2]);
+  if (arguments[1] == guest_command) return answer_requests(GuestServer(device, arguments[3]));
+  for (const char* plugin : arguments.subspan(4)) add_plugin(plugin);
+  return answer_requests(Server(device, std::stoi(arguments[3])));
 }
 
 }  // namespace podium

@@ -1,11 +1,14 @@
 #include "harness/worker/shared_memory.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 namespace podium {
 
-SharedMemory::SharedMemory() : file_(memfd_create("podium", MFD_CLOEXEC)) {
+SharedMemory::SharedMemory() : file_(memfd_create("podium", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
   if (file_.get() < 0) throw_system_error("create shared memory");
+  // A worker that shrank the memory would crash the parent.
+  fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL);
 }
 
 SharedMemory::~SharedMemory() {
@@ -14,7 +17,10 @@ SharedMemory::~SharedMemory() {
 
 void SharedMemory::reserve(std::size_t bytes) {
   if (bytes <= bytes_) return;
-  if (ftruncate(file_.get(), static_cast<off_t>(bytes)) != 0) throw_system_error("grow shared memory");
+  const auto size = static_cast<off_t>(bytes);
+  if (lseek(file_.get(), 0, SEEK_END) < size && ftruncate(file_.get(), size) != 0) {
+    throw_system_error("grow shared memory");
+  }
   map(bytes);
 }
 

@@ -1,15 +1,13 @@
 #include "harness/worker/worker.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <thread>
 
 #include "harness/core/registry.hpp"
@@ -19,57 +17,100 @@ namespace podium {
 namespace {
 
 constexpr double exit_patience_s = 10;
+constexpr unsigned mebibyte_bits = 20;
 
-/// A copy of `fd` that the worker's own numbers cannot collide with.
-FileDescriptor out_of_the_way(int fd) {
-  FileDescriptor copy(fcntl(fd, F_DUPFD_CLOEXEC, returned_descriptor + 1));
-  if (copy.get() < 0) throw_system_error("start a worker");
-  return copy;
+/// Whether any thread of the process is in none of these states of /proc/PID/stat.
+bool has_thread_outside(pid_t pid, std::string_view states) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), error);
+       thread != std::filesystem::directory_iterator(); thread.increment(error)) {
+    std::string status;
+    std::getline(std::ifstream(thread->path() / "stat"), status, '\0');
+    const std::size_t name_end = status.rfind(") ");
+    if (name_end != std::string::npos && states.find(status[name_end + 2]) == std::string_view::npos)
+      return true;
+  }
+  return false;
 }
 
-Reply describe_death(int status) {
-  if (!WIFSIGNALED(status)) {
-    return {.verdict = Verdict::runtime_error,
-            .reason = fmt::format("exited with status {}", WEXITSTATUS(status))};
+/// For a process that is not this one's child, and so cannot be waited for.
+void await_states(pid_t pid, std::string_view states) {
+  for (const Stopwatch waited; has_thread_outside(pid, states) && waited.elapsed_s() < exit_patience_s;) {
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
-  const int signal = WTERMSIG(status);
-  return {.verdict = signal == SIGSEGV || signal == SIGBUS ? Verdict::memory_error : Verdict::runtime_error,
-          .reason = fmt::format("crashed: {} (signal {})", strsignal(signal), signal)};
 }
 
 }  // namespace
 
-Worker::~Worker() {
-  if (running()) end(busy_ ? 0 : exit_patience_s);
-}
+Worker::Worker(int device, int max_arch, const SharedMemory& staged, const SharedMemory& returned)
+    : invocation_{
+          {"/proc/self/exe", std::string(worker_command), std::to_string(device), std::to_string(max_arch)}},
+      staged_(staged),
+      returned_(returned) {}
+
+Worker::Worker(Invocation invocation, const SharedMemory& arena, const Limits& limits)
+    : invocation_(std::move(invocation)), staged_(arena), returned_(arena), limits_(limits) {}
 
 Reply Worker::ask(Request request, double timeout_s) {
   if (!running()) start();
-  if (std::exchange(suspended_, false)) kill(pid_, SIGCONT);
   request.staged_bytes = staged_.bytes();
   request.returned_bytes = returned_.bytes();
+  std::string message = encode(request);
 
-  std::string message;
+  std::optional<Reply> refusal;
   busy_ = true;
-  channel_.send(encode(request));
-  const Channel::Outcome outcome = channel_.receive(message, timeout_s);
+  const Stopwatch clock;
+  channel_.send(std::move(message));
+  if (std::exchange(suspended_, false)) kill(server_, SIGCONT);
+  const Channel::Outcome outcome =
+      channel_.receive(message, timeout_s, [&] { return (refusal = broken_limit()).has_value(); });
+  round_trip_s_ = clock.elapsed_s();
   busy_ = false;
-  if (outcome == Channel::Outcome::closed) return describe_death(end(exit_patience_s));
+  if (outcome == Channel::Outcome::closed) {
+    refusal = broken_limit();
+    const int status = end(limits_ ? 1 : exit_patience_s);
+    return refusal ? *refusal : describe_death(status);
+  }
   if (outcome == Channel::Outcome::timed_out) {
     end(0);
-    return {.verdict = Verdict::timeout,
-            .reason = fmt::format("no answer within {:.3g} s (see --time-limit)", timeout_s)};
+    return refusal.value_or(
+        Reply{.verdict = Verdict::timeout,
+              .reason = fmt::format("no answer within {:.3g} s (see --time-limit)", timeout_s)});
   }
-  Reply reply = decode_reply(message);
+  if (limits_ && server_ == 0) {
+    server_ = channel_.last_sender() > 0 ? channel_.last_sender() : pid_;
+    idle_bytes_ = resident_bytes(server_);
+  }
+  if (request.suspends) suspend();
+  Reply reply = broken_limit().value_or(read_reply(message));
   if (is_failure(reply.verdict)) end(0);
   return reply;
 }
 
 void Worker::suspend() {
-  if (!running() || std::exchange(suspended_, true)) return;
-  kill(pid_, SIGSTOP);
-  siginfo_t stopped{};
-  waitid(P_PID, pid_, &stopped, WSTOPPED | WEXITED | WNOWAIT);
+  if (!running() || server_ == 0 || std::exchange(suspended_, true)) return;
+  kill(server_, SIGSTOP);
+  if (server_ == pid_) {
+    siginfo_t stopped{};
+    waitid(P_PID, pid_, &stopped, WSTOPPED | WEXITED | WNOWAIT);
+  } else {
+    await_states(server_, "TtZX");
+  }
+}
+
+void Worker::stop() {
+  if (running()) end(busy_ || limits_ ? 0 : exit_patience_s);
+}
+
+double Worker::cpu_s() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (server_ == 0 || clock_getcpuclockid(server_, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+std::string Worker::output(std::uint64_t most_bytes) const {
+  return output_ ? output_->text(most_bytes) : "";
 }
 
 void Worker::start() {
@@ -77,48 +118,80 @@ void Worker::start() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw_system_error("start a worker");
   channel_ = Channel(FileDescriptor(ends[0]));
-  const FileDescriptor far_end = out_of_the_way(FileDescriptor(ends[1]).get());
-  const FileDescriptor staged = out_of_the_way(staged_.descriptor());
-  const FileDescriptor returned = out_of_the_way(returned_.descriptor());
+  const FileDescriptor far_end(ends[1]);
 
-  // Whatever a variant prints goes to stderr: stdout is for results.
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, far_end.get(), channel_descriptor);
-  posix_spawn_file_actions_adddup2(&actions, staged.get(), staged_descriptor);
-  posix_spawn_file_actions_adddup2(&actions, returned.get(), returned_descriptor);
-
-  // In a process group of its own, the worker does not get the terminal's Ctrl-C and so is not blamed for it.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  std::vector<std::string> words = {"podium", std::string(worker_command), std::to_string(device_),
-                                    std::to_string(max_arch_)};
-  words.insert(words.end(), plugins().begin(), plugins().end());
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw_system_error("start a worker", error);
-  pid_ = pid;
+  Invocation invocation = invocation_;
+  if (limits_) {
+    channel_.identify_senders();
+    output_.emplace();
+  } else {
+    invocation.words.insert(invocation.words.end(), plugins().begin(), plugins().end());
+  }
+  // Whatever a built-in variant prints goes to stderr: stdout is for results.
+  const int printed = output_ ? output_->descriptor() : STDERR_FILENO;
+  pid_ = spawn(invocation, {{STDOUT_FILENO, printed},
+                            {STDERR_FILENO, printed},
+                            {channel_descriptor, far_end.get()},
+                            {staged_descriptor, staged_.descriptor()},
+                            {returned_descriptor, returned_.descriptor()}});
+  server_ = limits_ ? 0 : pid_;
 }
 
 int Worker::end(double patience_s) {
   const pid_t pid = std::exchange(pid_, 0);
+  const pid_t server = std::exchange(server_, 0);
   channel_ = Channel();
-  if (std::exchange(suspended_, false)) kill(pid, SIGCONT);
+  if (std::exchange(suspended_, false) && patience_s > 0) kill(server, SIGCONT);
   int status = 0;
   for (const Stopwatch waited; waited.elapsed_s() < patience_s;) {
     if (waitpid(pid, &status, WNOHANG) != 0) return status;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
+  kill(-pid, SIGKILL);
   kill(pid, SIGKILL);
   waitpid(pid, &status, 0);
+  if (server != 0 && server != pid) await_states(server, "ZX");
   return status;
+}
+
+std::optional<Reply> Worker::broken_limit() const {
+  if (!limits_ || server_ == 0) return std::nullopt;
+  if (output_->bytes() > limits_->output_bytes) {
+    return Reply{
+        .verdict = Verdict::rule_violation,
+        .reason = fmt::format("printed more than the limit of {} KiB", limits_->output_bytes / 1024)};
+  }
+  // The arena counts twice, because some timing modes keep a copy of it.
+  if (resident_bytes(server_) > idle_bytes_ + 2 * returned_.bytes() + limits_->memory_bytes) {
+    return Reply{.verdict = Verdict::memory_error,
+                 .reason = fmt::format("used more host memory than the limit of {} MiB",
+                                       limits_->memory_bytes >> mebibyte_bits)};
+  }
+  return std::nullopt;
+}
+
+Reply Worker::read_reply(const std::string& message) const {
+  if (!limits_) return decode_reply(message);
+  try {
+    Reply reply = decode_reply(message);
+    if (static_cast<std::size_t>(reply.verdict) < verdict_names.size()) return reply;
+  } catch (const std::exception&) {
+    // The verdict below covers every way of being unreadable.
+  }
+  return {.verdict = Verdict::rule_violation, .reason = "wrote to the judge's own channel"};
+}
+
+Reply Worker::describe_death(int status) const {
+  // A sandbox reports its child's signal as a shell would.
+  const bool relayed = limits_ && WIFEXITED(status) && WEXITSTATUS(status) > signal_status &&
+                       WEXITSTATUS(status) < signal_status + SIGRTMIN;
+  if (!WIFSIGNALED(status) && !relayed) {
+    return {.verdict = Verdict::runtime_error,
+            .reason = fmt::format("exited with status {}", WEXITSTATUS(status))};
+  }
+  const int signal = relayed ? WEXITSTATUS(status) - signal_status : WTERMSIG(status);
+  return {.verdict = signal == SIGSEGV || signal == SIGBUS ? Verdict::memory_error : Verdict::runtime_error,
+          .reason = fmt::format("crashed: {} (signal {})", strsignal(signal), signal)};
 }
 
 }  // namespace podium

@@ -4,9 +4,11 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 
 #include "harness/worker/channel.hpp"
+#include "harness/worker/process.hpp"
 #include "harness/worker/protocol.hpp"
 #include "harness/worker/shared_memory.hpp"
 
@@ -16,34 +18,50 @@ class Worker {
  public:
   static constexpr int host = -1;
 
-  /// `device` is a card's number, or `host`.
-  Worker(int device, int max_arch, const SharedMemory& staged, const SharedMemory& returned)
-      : device_(device), max_arch_(max_arch), staged_(staged), returned_(returned) {}
+  /// A worker for built-in variants. `device` is a card's number, or `host`.
+  Worker(int device, int max_arch, const SharedMemory& staged, const SharedMemory& returned);
+  /// A submission's worker, of which nothing is believed. What it prints is kept, not shown.
+  Worker(Invocation invocation, const SharedMemory& arena, const Limits& limits);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  ~Worker();
+  ~Worker() { stop(); }
 
-  /// A crash or a missed deadline comes back as a verdict. Any failure ends the process, since a CUDA fault
-  /// poisons its context.
+  /// A crash, a missed deadline or a broken limit comes back as a verdict. Any failure ends the process,
+  /// since a CUDA fault poisons its context.
   Reply ask(Request request, double timeout_s);
 
   /// Stops the process until the next request, so that its idle threads cannot spin on a rival's clock.
   void suspend();
+  /// Ends the process. The next request starts another.
+  void stop();
 
   [[nodiscard]] bool running() const { return pid_ > 0; }
+  /// From just before the last request woke the process until its reply arrived.
+  [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
+  /// The processor time of all its threads so far, as the kernel counts it.
+  [[nodiscard]] double cpu_s() const;
+  /// The start of what a submission's latest process printed.
+  [[nodiscard]] std::string output(std::uint64_t most_bytes) const;
 
  private:
   void start();
   /// Closes the channel, kills the process if it has not left after `patience_s`, and returns its wait
   /// status.
   int end(double patience_s);
+  [[nodiscard]] std::optional<Reply> broken_limit() const;
+  [[nodiscard]] Reply read_reply(const std::string& message) const;
+  [[nodiscard]] Reply describe_death(int status) const;
 
-  int device_;
-  int max_arch_;
+  Invocation invocation_;
   const SharedMemory& staged_;
   const SharedMemory& returned_;
+  std::optional<Limits> limits_;
+  std::optional<CapturedOutput> output_;
   Channel channel_;
   pid_t pid_ = 0;
+  pid_t server_ = 0;  ///< The process that answers. Under a sandbox it is a descendant of pid_.
+  std::uint64_t idle_bytes_ = 0;
+  double round_trip_s_ = 0;
   bool suspended_ = false;
   bool busy_ = false;
 };

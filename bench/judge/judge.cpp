@@ -1,0 +1,125 @@
+// `podium judge`: compiles submissions, examines them, and times them beside the yardsticks.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "bench/judge/entries.hpp"
+#include "bench/judge/rehearsal_hook.hpp"
+#include "bench/option_types.hpp"
+#include "harness/core/error.hpp"
+#include "harness/core/registry.hpp"
+
+namespace podium {
+namespace {
+
+SessionOptions default_session() {
+  SessionOptions options;
+  options.gpu.rig.time_limit_s = 10;
+  return options;
+}
+
+struct Options {
+  Benchmark overrides;
+  std::string contest;
+  SubmissionOptions submissions;
+  SessionOptions session = default_session();
+};
+
+CommandLine repeat_command(const Options& options) {
+  CommandLine command;
+  command.add("judge");
+  options.submissions.repeat(command);
+  command.add_list("--dtype", options.overrides.dtypes);
+  command.add_list("--size", options.overrides.sizes);
+  command.add_list("--variants", options.overrides.variants);
+  options.session.repeat(command, default_session());
+  return command;
+}
+
+/// Keeps the baseline, the vendor and `best`. The baseline is OpenBLAS, or else the highest of the CPU's
+/// rungs.
+void keep_yardsticks(Job& job, const std::string& named_baseline) {
+  const Variant* baseline = nullptr;
+  for (const Entrant& entrant : job.entrants) {
+    if (!entrant.variant->on_gpu() && (baseline == nullptr || baseline->name != "openblas"))
+      baseline = entrant.variant;
+  }
+  std::erase_if(job.entrants, [&](const Entrant& entrant) {
+    return entrant.variant != baseline && entrant.variant->kind != Kind::vendor && entrant.name != "best" &&
+           entrant.name != named_baseline;
+  });
+}
+
+std::vector<Job> plan(const Options& options, const Entries& entries) {
+  Suite suite;
+  for (const Problem* problem : problems()) {
+    std::vector<std::string> types = entries.types_exported(problem->info.name);
+    if (!types.empty())
+      suite.benchmarks.push_back({.problem = problem->info.name, .dtypes = std::move(types)});
+  }
+  // A file that names no problem has failed, and its record still needs one.
+  if (suite.benchmarks.empty()) suite.benchmarks.push_back({.problem = "gemm"});
+
+  std::vector<Job> jobs = plan_jobs(suite, options.overrides, {});
+  for (Job& job : jobs) {
+    if (options.overrides.variants.empty()) keep_yardsticks(job, options.session.baseline);
+  }
+  return jobs;
+}
+
+int rehearse(const Options& options, const CLI::App& app) {
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string name = option->get_name();
+    const bool applies = name == "files" || name == "--contest" || name == "--out" || name == "--seed" ||
+                         name == "--device" || name == "--max-arch" || name == "--require-gpu";
+    if (option->count() > 0 && !applies)
+      throw UsageError(fmt::format("{} does not go with --contest, whose rules decide", name));
+  }
+  return registered<Rehearsal>().at(0).run(options.contest, options.submissions.files, options.session.gpu,
+                                           options.session.out);
+}
+
+int judge_command(const Options& options) {
+  const std::vector<Source> sources = options.submissions.sources();
+  Session session(options.session, repeat_command(options));
+  Entries entries(session, options.submissions, sources);
+  std::vector<Job> jobs = plan(options, entries);
+  entries.enter(jobs, true);
+  require_baseline(jobs, options.session.baseline);
+  return entries.measure(jobs, {}, true);
+}
+
+Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  app.add_option("files", options->submissions.files, "Submissions: .cu, .cpp, .c or prebuilt .so")
+      ->required()
+      ->type_name("[NAME=]FILE");
+  add_list(app, "--size", options->overrides.sizes, "Sizes to time, as in 1024,4096x512x64 (default: 1024)");
+  add_list(app, "--dtype", options->overrides.dtypes, "Element types (default: all that the files export)");
+  add_list(app, "--variants", options->overrides.variants,
+           "Built-in rivals (default: the baseline, the vendor and best)");
+  add_word(app, "--contest", options->contest, "Judge by this contest's rules and sizes")->type_name("DIR");
+  options->session.declare(app);
+  options->submissions.declare(app);
+  return [options, &app] {
+    return options->contest.empty() ? judge_command(*options) : rehearse(*options, app);
+  };
+}
+
+const RegisterCommand registration({
+    .name = "judge",
+    .summary = "Compile your own kernel, check it, and time it beside the vendor's",
+    .examples = R"(A submission exports PROBLEM_TYPE, such as gemm_f32; podium new writes one.
+
+Examples:
+  podium judge mine.cu --size 4096
+  podium judge old=v1/gemm.cu new=v2/gemm.cu --baseline old
+  podium judge wrapper.cu -I cutlass/include --source kernels.cu -DNDEBUG
+  podium judge libmine.so --declare 'multiple m=128 n=128 k=64' --declare tight)",
+    .position = 2,
+    .declare = declare,
+});
+
+}  // namespace
+}  // namespace podium

@@ -1,0 +1,69 @@
+// `podium new`: writes a submission that passes, to start from.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/command.hpp"
+#include "bench/jobs.hpp"
+#include "bench/option_types.hpp"
+#include "harness/core/error.hpp"
+#include "harness/core/registry.hpp"
+#include "harness/judge/starter.hpp"
+#include "harness/results/atomic_file.hpp"
+
+namespace podium {
+namespace {
+
+struct Options {
+  std::string problem;
+  std::string file;
+  std::string dtype;
+};
+
+int new_command(const Options& options) {
+  const Problem& problem = find_problem(options.problem);
+  const std::optional<Language> language = language_of(options.file);
+  if (!language)
+    throw UsageError(
+        fmt::format("{} must end in .cu for the GPU, or in .cpp or .c for the CPU", options.file));
+  if (problem.info.entry_point.parameters.empty())
+    throw UsageError(options.problem + " takes no submissions");
+  std::error_code ignored;
+  if (std::filesystem::exists(std::filesystem::symlink_status(options.file, ignored))) {
+    throw UsageError(fmt::format("{} exists already; choose another name, or remove it", options.file));
+  }
+
+  std::vector<DType> types = problem.info.types;
+  if (!options.dtype.empty()) {
+    require_known({&problem}, {options.dtype}, {});
+    types = select_dtypes(problem, {options.dtype});
+  }
+  for (const DType dtype : types) {
+    const std::optional<std::string> text = starter_text(problem, dtype, *language, options.file);
+    if (!text) continue;
+    write_atomically(options.file, *text);
+    fmt::print("Wrote {}, which exports {}. Next: podium judge {}\n", options.file,
+               symbol_of(options.problem, dtype), shell_word(options.file));
+    return 0;
+  }
+  throw UsageError(fmt::format(
+      "{} has no starter in {} for the {}. A submission exports\n{}", options.problem, name_of(types.front()),
+      language == Language::cuda ? "GPU" : "CPU", signature_of(problem, types.front())));
+}
+
+const RegisterCommand registration({
+    .name = "new",
+    .summary = "Write a submission that passes, to start from",
+    .examples = "Examples:\n  podium new gemm mine.cu\n  podium new solve lu.c --dtype f32",
+    .position = 2,
+    .declare = [](CLI::App& app) -> Action {
+      const auto options = std::make_shared<Options>();
+      add_word(app, "problem", options->problem, "As podium list names it")->required();
+      add_word(app, "file", options->file, "A new .cu, .cpp or .c file")->required()->type_name("FILE");
+      add_word(app, "--dtype", options->dtype, "The element type (default: the problem's first)");
+      return [options] { return new_command(*options); };
+    },
+});
+
+}  // namespace
+}  // namespace podium

@@ -1,0 +1,271 @@
+#include "harness/judge/build.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "harness/core/sha256.hpp"
+#include "harness/core/stopwatch.hpp"
+#include "harness/judge/linkage.hpp"
+#include "harness/judge/refusal.hpp"
+#include "harness/judge/source_files.hpp"
+#include "harness/judge/toolchain.hpp"
+#include "harness/measure/host.hpp"
+#include "harness/worker/sandbox.hpp"
+#include "harness/worker/temporary_folder.hpp"
+
+namespace podium {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+/// nvcc passes paths to a shell, so it is given none that a submitter chose: it compiles a copy of the
+/// source, and reaches the source's folder through a link of this name.
+constexpr std::string_view folder_link = "podium-source-folder";
+
+template <class T, class More>
+void append(std::vector<T>& all, const More& more) {
+  all.insert(all.end(), std::begin(more), std::end(more));
+}
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+}
+
+const Compiler& require_compiler(Language language) {
+  const Compiler& compiler = compiler_for(language);
+  if (!compiler.program.empty()) return compiler;
+  if (language == Language::cuda)
+    throw Refusal(Verdict::skipped, "nvcc was not found; install the CUDA toolkit");
+  throw MachineError(
+      fmt::format("{} was not found, and submissions need it", language == Language::c ? "gcc" : "g++"));
+}
+
+std::vector<fs::path> sources_of(const Recipe& recipe) {
+  std::vector<fs::path> sources = {recipe.source};
+  append(sources, recipe.rules.extra_sources);
+  return sources;
+}
+
+Language linker_language(const Recipe& recipe) {
+  const auto is_c = [](const fs::path& file) { return language_of(file) == Language::c; };
+  return std::ranges::all_of(sources_of(recipe), is_c) ? Language::c : Language::cpp;
+}
+
+/// The line that says most about why a compiler failed.
+std::string first_error(const std::string& output) {
+  constexpr std::size_t longest_line = 300;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    for (const char* sign : {"error", "fatal", "undefined reference", "cannot find"}) {
+      if (line.find(sign) != std::string::npos) return line.substr(0, longest_line);
+    }
+  }
+  return "the compiler failed";
+}
+
+std::string key_of(const Recipe& recipe) {
+  const BuildRules& rules = recipe.rules;
+  Words parts = {"1", recipe.text, cpu_name(), fmt::format("{} {}", recipe.sandboxed, rules.single_file),
+                 require_compiler(linker_language(recipe)).version};
+  for (const fs::path& file : sources_of(recipe)) {
+    const Compiler& compiler = require_compiler(*language_of(file));
+    append(parts, Words{file, hash_of(file), compiler.program, compiler.version});
+    append(parts, recipe.flags_for(file));
+  }
+  for (const fs::path& header : recipe.local_headers) append(parts, Words{header, hash_of(header)});
+  append(parts, rules.library_folders);
+  for (const std::string& library : rules.libraries) {
+    parts.push_back(library);
+    for (const fs::path& folder : rules.library_folders)
+      parts.push_back(hash_of(folder / ("lib" + library + ".a")));
+  }
+  for (const char* name :
+       {"CPATH", "LIBRARY_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
+    parts.push_back(environment_variable(name));
+  }
+  std::string joined;
+  for (const std::string& part : parts) joined += fmt::format("{}:{}", part.size(), part);
+  return sha256_hex(joined);
+}
+
+class Builder {
+ public:
+  Builder(const Recipe& recipe, std::string& output) : recipe_(recipe), output_(output) {
+    enclosure_ = {
+        .sandboxed = recipe.sandboxed, .readable = recipe.library_homes(), .scratch = scratch_.path()};
+    append(enclosure_.readable, sources_of(recipe));
+    append(enclosure_.readable, recipe.local_headers);
+    append(enclosure_.readable, recipe.rules.include_folders);
+  }
+
+  /// The library lasts as long as the builder.
+  Built run() {
+    const std::vector<fs::path> sources = sources_of(recipe_);
+    Words objects;
+    for (const fs::path& source : sources) {
+      objects.push_back(fmt::format("{}.o", objects.size()));
+      compile(source, objects.back(), objects.size() == 1);
+    }
+    link(objects);
+    return {scratch_.path() / "library.so", output_, inputs_};
+  }
+
+ private:
+  /// Copies the source into the scratch folder, so that messages still name the original.
+  std::string copy_source() {
+    std::string name = "submission" + recipe_.source.extension().string();
+    std::ofstream copy(scratch_.path() / name, std::ios::binary);
+    copy << "#line 1 \"";
+    for (const char c : recipe_.source.string()) copy << (c == '"' || c == '\\' || c == '\n' ? '_' : c);
+    if (!(copy << "\"\n" << recipe_.text << '\n').flush())
+      throw MachineError("cannot write to " + scratch_.path().string());
+    if (!recipe_.rules.single_file)
+      fs::create_directory_symlink(recipe_.source.parent_path(), scratch_.path() / folder_link);
+    return name;
+  }
+
+  void compile(const fs::path& source, const std::string& object, bool is_main) {
+    const Language language = *language_of(source);
+    Words words = {require_compiler(language).program};
+    append(words, recipe_.flags_for(source));
+    if (is_main)
+      words.push_back(
+          fmt::format("{}-iquote{}", language == Language::cuda ? "-Xcompiler=" : "", folder_link));
+    append(words,
+           Words{"-MMD", "-MF", "rule.d", "-c", is_main ? copy_source() : source.string(), "-o", object});
+    execute(words);
+
+    for (const fs::path& named : parse_make_rule(read_bounded(scratch_.path() / "rule.d"))) {
+      std::error_code error;
+      const fs::path input = fs::canonical(scratch_.path() / named, error);
+      const auto holds_it = [&](const fs::path& folder) { return lies_in(input, folder); };
+      if (error || input == recipe_.source || holds_it(scratch_.path()) || is_system_file(input) ||
+          std::ranges::any_of(compiler_for(language).homes, holds_it)) {
+        continue;
+      }
+      inputs_.insert(input);
+    }
+  }
+
+  void link(const Words& objects) {
+    ElfFile all;
+    for (const std::string& object : objects) {
+      const ElfFile file = read_elf(read_bounded(scratch_.path() / object), false);
+      all.imports.insert(file.imports.begin(), file.imports.end());
+      all.functions.insert(file.functions.begin(), file.functions.end());
+    }
+    for (const std::string& function : all.functions) all.imports.erase(function);
+    const auto called = libraries_called(all, recipe_.rules);
+
+    // With -Bsymbolic its own functions are called, even if a library of the worker's has some of the same
+    // name.
+    Words words = {require_compiler(linker_language(recipe_)).program,
+                   "-shared",
+                   "-fopenmp",
+                   "-Wl,-z,defs,-Bsymbolic,--as-needed",
+                   "-o",
+                   "library.so"};
+    append(words, objects);
+    std::vector<fs::path> folders = recipe_.rules.library_folders;
+    if (recipe_.has_cuda()) append(folders, cuda_library_folders());
+    for (const fs::path& folder : folders)
+      append(words, Words{"-L" + folder.string(), "-Xlinker", "-rpath=" + folder.string()});
+    if (recipe_.has_cuda()) {
+      for (const fs::path& folder : cuda_library_folders())
+        words.push_back("-L" + (folder / "stubs").string());
+    }
+    for (const std::string& library : recipe_.rules.libraries) words.push_back("-l" + library);
+    for (const auto& [library, name] : called) append(words, link_words(library));
+    if (called.contains("openblas")) append(enclosure_.readable, loaded_libraries());
+    if (recipe_.has_cuda()) words.emplace_back("-lcudart");
+    words.emplace_back("-lm");
+    execute(words);
+  }
+
+  void execute(const Words& words) {
+    const Limits& whole = recipe_.rules.limits;
+    Limits left = whole;
+    left.compile_s -= clock_.elapsed_s();
+    Completion completion = run_process(enclose(words, enclosure_), left);
+    replace_all(completion.output, std::string(folder_link), recipe_.source.parent_path());
+    output_ += completion.output;
+    if (completion.succeeded()) return;
+
+    constexpr std::uintmax_t nearly_full_bytes = 1U << 20U;
+    switch (completion.exceeded) {
+      case Completion::Limit::time:
+        throw Refusal(Verdict::timeout,
+                      fmt::format("compiling took longer than the limit of {:g} s", whole.compile_s));
+      case Completion::Limit::output:
+        throw Refusal(
+            Verdict::compile_error,
+            fmt::format("the compiler printed more than the limit of {} KiB", whole.output_bytes >> 10U));
+      case Completion::Limit::memory:
+        throw Refusal(Verdict::compile_error, fmt::format("compiling needed more than the limit of {} MiB",
+                                                          whole.memory_bytes >> 20U));
+      case Completion::Limit::none:
+        break;
+    }
+    if (completion.status == signal_status + SIGKILL || completion.output.starts_with("bwrap: ")) {
+      throw MachineError("the compiler was killed or did not start: " +
+                         completion.output.substr(0, completion.output.find('\n')));
+    }
+    if (fs::space(scratch_.path()).available < nearly_full_bytes) {
+      throw MachineError("no space is left in " + scratch_.path().parent_path().string());
+    }
+    throw Refusal(Verdict::compile_error, first_error(completion.output));
+  }
+
+  const Recipe& recipe_;
+  std::string& output_;
+  TemporaryFolder scratch_;
+  Enclosure enclosure_;
+  Stopwatch clock_;
+  std::set<fs::path> inputs_;
+};
+
+}  // namespace
+
+bool Recipe::has_cuda() const {
+  return std::ranges::any_of(sources_of(*this),
+                             [](const fs::path& file) { return language_of(file) == Language::cuda; });
+}
+
+Words Recipe::flags_for(const fs::path& file) const {
+  const Language language = *language_of(file);
+  Words flags = default_flags(language, arch);
+  append(flags, language == Language::cuda ? rules.cuda_flags : rules.host_flags);
+  for (const auto& [name, value] : defines) flags.push_back(fmt::format("-D{}={}", name, value));
+  for (const fs::path& folder : rules.include_folders) flags.push_back("-I" + folder.string());
+  if (language != Language::cuda && has_cuda()) {
+    for (const fs::path& folder : cuda_library_folders())
+      flags.push_back("-isystem" + (folder.parent_path() / "include").string());
+  }
+  return flags;
+}
+
+std::vector<fs::path> Recipe::library_homes() const {
+  std::vector<fs::path> homes = rules.library_folders;
+  append(homes, compiler_for(linker_language(*this)).homes);
+  for (const fs::path& file : sources_of(*this)) append(homes, compiler_for(*language_of(file)).homes);
+  return homes;
+}
+
+Built build_library(const Recipe& recipe, const BuildCache& cache, std::string& output) {
+  const std::string key = key_of(recipe);
+  if (std::optional<Built> cached = cache.find(key)) {
+    output = cached->output;
+    return *std::move(cached);
+  }
+  Builder builder(recipe, output);
+  return cache.store(key, builder.run());
+}
+
+}  // namespace podium

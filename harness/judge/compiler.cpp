@@ -1,0 +1,204 @@
+#include "harness/judge/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "harness/core/parallel.hpp"
+#include "harness/core/registry.hpp"
+#include "harness/core/sha256.hpp"
+#include "harness/judge/build.hpp"
+#include "harness/judge/linkage.hpp"
+#include "harness/judge/ptxas_report.hpp"
+#include "harness/judge/refusal.hpp"
+#include "harness/judge/source_files.hpp"
+#include "harness/judge/toolchain.hpp"
+#include "harness/measure/host.hpp"
+#include "harness/results/unicode.hpp"
+#include "harness/worker/sandbox.hpp"
+
+namespace podium {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t longest_kept_output = 16384;
+
+/// What all files of one call have in common.
+struct Batch {
+  BuildRules rules;
+  int arch = 0;
+  bool sandboxed = false;
+  std::set<fs::path> sources;
+  BuildCache cache;
+};
+
+std::vector<fs::path> true_paths(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> found;
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    found.push_back(fs::canonical(path, error));
+    if (error) throw UsageError(fmt::format("cannot use {}: {}", path.string(), error.message()));
+  }
+  return found;
+}
+
+void read_declarations(const std::string& text, const BuildRules& rules, Declarations& declarations) {
+  declarations.add_leading_comment(text);
+  if (!rules.allow_declarations && !declarations.text.empty()) {
+    throw Refusal(Verdict::rule_violation, fmt::format("declares '{}', and the rules allow no declarations",
+                                                       declarations.text.front()));
+  }
+  for (const std::string& line : rules.declarations) declarations.add(line);
+}
+
+void build_source(const fs::path& path, const Batch& batch, Submission& submission) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  const BuildRules& rules = batch.rules;
+  Recipe recipe{.source = path,
+                .defines = submission.defines,
+                .rules = rules,
+                .arch = batch.arch,
+                .sandboxed = batch.sandboxed};
+  submission.on_gpu = recipe.has_cuda();
+  recipe.text = read_bounded(path, rules.limits.source_bytes);
+  submission.source_sha256 = sha256_hex(recipe.text);
+  if (recipe.text.starts_with(byte_order_mark)) recipe.text.erase(0, byte_order_mark.size());
+  submission.exports = mentioned_entry_points(recipe.text);
+  submission.build_options = recipe.flags_for(path);
+  for (const fs::path& source : rules.extra_sources) submission.build_options.push_back(source);
+  for (const fs::path& folder : rules.library_folders)
+    submission.build_options.push_back("-L" + folder.string());
+  for (const std::string& library : rules.libraries) submission.build_options.push_back("-l" + library);
+  read_declarations(recipe.text, rules, submission.declarations);
+
+  if (!rules.single_file) add_local_headers(path, batch.sources, recipe.local_headers);
+  for (const fs::path& source : rules.extra_sources)
+    add_local_headers(source, batch.sources, recipe.local_headers);
+  const Built built = build_library(recipe, batch.cache, submission.compiler_output);
+  submission.library = built.library;
+  submission.dependencies = recipe.library_homes();
+
+  // Without a sandbox the compiler has read whatever it was told to, so the same rule is applied afterwards.
+  for (const fs::path& input : built.inputs) {
+    const auto holds_it = [&](const fs::path& folder) { return lies_in(input, folder); };
+    if (rules.single_file && !recipe.local_headers.contains(input) &&
+        std::ranges::none_of(rules.include_folders, holds_it) &&
+        std::ranges::none_of(rules.extra_sources, holds_it)) {
+      throw Refusal(Verdict::rule_violation,
+                    fmt::format("includes {}, and the rules ask for a single file", input.string()));
+    }
+  }
+}
+
+void take_prebuilt(const fs::path& path, const Batch& batch, Submission& submission) {
+  if (batch.rules.single_file)
+    throw Refusal(Verdict::rule_violation, "is prebuilt, and the rules ask for a source file");
+  const std::string bytes = read_bounded(path);
+  submission.source_sha256 = sha256_hex(bytes);
+  submission.library = path;
+  submission.dependencies = batch.rules.library_folders;
+  read_declarations("", batch.rules, submission.declarations);
+  const ElfFile file = read_elf(bytes, true);
+  submission.on_gpu = file.has_gpu_code;
+  for (const std::string& name : file.needed) {
+    submission.on_gpu = submission.on_gpu || name.starts_with("libcuda") || name.starts_with("libcublas");
+    std::error_code error;
+    const fs::path beside = path.parent_path() / name;
+    if (name.find('/') == std::string::npos && name.find(".so") != std::string::npos &&
+        fs::is_regular_file(beside, error)) {
+      submission.dependencies.push_back(beside);
+    }
+  }
+  for (const fs::path& folder : submission.on_gpu ? cuda_library_folders() : std::vector<fs::path>()) {
+    submission.dependencies.push_back(folder);
+  }
+}
+
+void inspect_library(const BuildRules& rules, Submission& submission) {
+  const ElfFile file = read_elf(read_bounded(submission.library), true);
+  submission.exports = exported_entry_points(file.functions);
+  submission.uses_vendor = std::ranges::any_of(libraries_called(file, rules),
+                                               [](const auto& call) { return call.first != "cuda"; });
+  std::vector<const Problem*> solved;
+  solved.reserve(submission.exports.size());
+  for (const auto& [problem, types] : submission.exports) solved.push_back(&find_problem(problem));
+  submission.declarations.require_known_names(solved);
+}
+
+Submission compile_one(const Source& source, const Batch& batch) {
+  Submission submission{.name = source.name,
+                        .source = source.path,
+                        .defines = source.defines,
+                        .limits = batch.rules.limits,
+                        .sandboxed = batch.sandboxed};
+  try {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(source.path);
+    const fs::path path = fs::canonical(absolute.parent_path(), error) / absolute.filename();
+    if (error) throw Refusal(Verdict::compile_error, "cannot be read: " + error.message());
+    if (language_of(path)) {
+      build_source(path, batch, submission);
+    } else if (is_prebuilt(path)) {
+      take_prebuilt(path, batch, submission);
+    } else {
+      throw Refusal(Verdict::compile_error, "is not a .cu, .cpp, .c or .so file");
+    }
+    inspect_library(batch.rules, submission);
+  } catch (const Refusal& refusal) {
+    submission.status = {refusal.verdict, printable(refusal.what())};
+  } catch (const UsageError& error) {
+    submission.status = {Verdict::compile_error, fmt::format("bad declaration: {}", printable(error.what()))};
+  }
+  std::string& output = submission.compiler_output;
+  submission.kernels = extract_kernel_resources(output);
+  output = printable_lines(
+      output.size() > longest_kept_output ? output.substr(0, longest_kept_output) + "...\n" : output);
+  return submission;
+}
+
+}  // namespace
+
+bool is_prebuilt(const fs::path& file) {
+  return file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
+}
+
+std::vector<std::shared_ptr<const Submission>> compile(std::span<const Source> sources,
+                                                       const BuildRules& rules, int arch) {
+  if (rules.require_sandbox && !sandbox_obstacle().empty())
+    throw MachineError("a sandbox is required, but " + sandbox_obstacle());
+  Batch batch{.rules = rules,
+              .arch = arch,
+              .sandboxed = (rules.use_sandbox || rules.require_sandbox) && sandbox_obstacle().empty(),
+              .cache = BuildCache(rules.cache)};
+  batch.rules.include_folders = true_paths(rules.include_folders);
+  batch.rules.library_folders = true_paths(rules.library_folders);
+  batch.rules.extra_sources = true_paths(rules.extra_sources);
+  for (const fs::path& source : batch.rules.extra_sources) {
+    if (!language_of(source)) throw UsageError(source.string() + " is not a .cu, .cpp or .c file");
+  }
+  for (const Source& source : sources) {
+    std::error_code ignored;
+    batch.sources.insert(fs::canonical(source.path, ignored));
+  }
+
+  std::vector<std::shared_ptr<const Submission>> submissions(sources.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < sources.size(); i = next++) {
+      submissions[i] = std::make_shared<Submission>(compile_one(sources[i], batch));
+    }
+  };
+  constexpr std::uint64_t usual_compiler_bytes = std::uint64_t{1} << 30U;
+  const std::size_t threads =
+      std::min<std::size_t>({sources.size(), static_cast<std::size_t>(usable_threads()),
+                             available_memory_bytes() / usual_compiler_bytes + 1});
+  std::vector<std::future<void>> team(threads);
+  for (auto& member : team) member = std::async(std::launch::async, work);
+  for (auto& member : team) member.get();
+  return submissions;
+}
+
+}  // namespace podium

@@ -1,0 +1,28 @@
+// Which libraries a submission calls, whether it may, and which of Podium's functions it exports.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/judge/compiler.hpp"
+#include "harness/judge/elf_file.hpp"
+
+namespace podium {
+
+/// Those of `known_libraries` that the file calls, each with one of the names that show it. Throws Refusal if
+/// the rules forbid one.
+std::map<std::string, std::string> libraries_called(const ElfFile& file, const BuildRules& rules);
+
+/// The words that link one of them.
+std::vector<std::string> link_words(const std::string& library);
+
+/// The problems and types whose entry points are among `functions`. Throws Refusal, saying what was probably
+/// meant, if there are none.
+std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<std::string>& functions);
+
+/// Those whose names occur in a source. It says which task a file that does not compile has failed.
+std::map<std::string, std::vector<DType>> mentioned_entry_points(const std::string& source);
+
+}  // namespace podium

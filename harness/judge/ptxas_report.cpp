@@ -1,0 +1,69 @@
+#include "harness/judge/ptxas_report.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <sstream>
+#include <utility>
+
+#include "harness/results/unicode.hpp"
+
+namespace podium {
+namespace {
+
+/// The number just before `unit`; 0 if the line has none.
+int count_of(const std::string& line, std::string_view unit) {
+  const std::size_t end = line.find(unit);
+  int count = 0;
+  if (end != std::string::npos && end > 0)
+    std::from_chars(line.data() + (line.rfind(' ', end - 1) + 1), line.data() + end, count);
+  return count;
+}
+
+/// Without its return type and parameters.
+std::string kernel_name(const std::string& symbol) {
+  constexpr std::size_t longest_name = 100;
+  constexpr std::size_t longest_symbol = 1000;
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      symbol.size() > longest_symbol ? nullptr
+                                     : abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+      std::free);
+  std::string name = demangled && symbol.starts_with("_Z") ? demangled.get() : symbol;
+  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
+    if (name.starts_with(noise)) name.erase(0, noise.size());
+  }
+  int depth = 0;
+  std::size_t end = 0;
+  for (; end < name.size() && (depth > 0 || name[end] != '('); ++end) {
+    depth += (name[end] == '<' ? 1 : 0) - (name[end] == '>' ? 1 : 0);
+  }
+  return printable(end > longest_name ? name.substr(0, longest_name) + "..." : name.substr(0, end));
+}
+
+}  // namespace
+
+std::vector<KernelResources> extract_kernel_resources(std::string& output) {
+  std::vector<KernelResources> kernels;
+  std::istringstream lines(std::exchange(output, ""));
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_info = line.starts_with("ptxas info") && line.find("Performance Loss") == std::string::npos;
+    const bool is_frame = line.find(" bytes stack frame, ") != std::string::npos;
+    if (!is_info && !is_frame) {
+      output += line + '\n';
+    } else if (line.find("Compiling entry function '") != std::string::npos) {
+      const std::size_t start = line.find('\'') + 1;
+      kernels.push_back({kernel_name(line.substr(start, line.find('\'', start) - start))});
+    } else if (!kernels.empty()) {
+      kernels.back().registers = std::max(kernels.back().registers, count_of(line, " registers"));
+      kernels.back().shared_bytes = std::max(kernels.back().shared_bytes, count_of(line, " bytes smem"));
+      kernels.back().spilled_bytes =
+          std::max(kernels.back().spilled_bytes, count_of(line, " bytes spill stores"));
+    }
+  }
+  return kernels;
+}
+
+}  // namespace podium

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "harness/core/verdict.hpp"
+
+namespace podium {
+
+/// Ends the compilation of one file, and becomes its Submission::status.
+struct Refusal : std::runtime_error {
+  Refusal(Verdict why, const std::string& reason) : std::runtime_error(reason), verdict(why) {}
+
+  Verdict verdict;
+};
+
+}  // namespace podium

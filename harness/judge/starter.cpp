@@ -1,0 +1,101 @@
+#include "harness/judge/starter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "harness/measure/submission.hpp"
+#include "harness/results/unicode.hpp"
+#include "harness/worker/process.hpp"
+
+namespace podium {
+namespace {
+
+constexpr std::size_t line_length = 110;
+
+/// By DType: the real type, and the element type where it has a plain name.
+constexpr std::array real_types = {"float", "double", "float", "double",
+                                   "float", "float",  "float", "int32_t"};
+constexpr std::array plain_types = {"float", "double", "void", "void", "float", "void", "void", "int32_t"};
+
+constexpr const char* assumptions = R"(//
+// The judge tries odd sizes, padded rows and unaligned pointers. If your code assumes more, say so here, in the
+// comment at the top: a line that begins "podium:" and goes on with "multiple {}=128", "tight" or "align 16".
+)";
+
+std::string type_definitions(DType dtype, bool cuda) {
+  std::string text = fmt::format("typedef {} R;\n", real_types.at(static_cast<std::size_t>(dtype)));
+  if (is_complex_dtype(dtype)) return text + "typedef struct {\n  R re, im;\n} T;\n";
+  if (size_of(dtype) != 2) return text + "typedef R T;\n";
+  if (!cuda) return text + "typedef uint16_t T;\n";
+  return text + (dtype == DType::f16 ? "typedef __half T;\n" : "typedef __nv_bfloat16 T;\n");
+}
+
+/// `element` names the task's own type; without it every type is spelled out.
+std::string declaration(const Problem& problem, DType dtype, const std::string& start, const char* element) {
+  const std::vector<Operand> operands = typical_operands(problem, dtype);
+  const std::vector<Parameter>& parameters = problem.info.entry_point.parameters;
+  std::string text = fmt::format("{}void {}(", start, symbol_of(problem.info.name, dtype));
+  const std::string indent(text.size(), ' ');
+  for (const Parameter& parameter : parameters) {
+    std::string type = parameter.is == Parameter::Is::stream ? "void*" : "int64_t";
+    if (parameter.is == Parameter::Is::operand) {
+      const Operand& operand = operands.at(parameter.indices.at(0));
+      const bool is_own = element != nullptr && operand.dtype == dtype;
+      type = fmt::format("{}{}*", operand.role == Role::input ? "const " : "",
+                         is_own ? element : plain_types.at(static_cast<std::size_t>(operand.dtype)));
+    }
+    const std::string item =
+        fmt::format("{} {}{}", type, parameter.name, &parameter == &parameters.back() ? ")" : ",");
+    const bool fits = text.size() - (text.rfind('\n') + 1) + item.size() + 3 <= line_length;
+    text += (text.ends_with('(') ? "" : fits ? " " : "\n" + indent) + item;
+  }
+  return text;
+}
+
+std::string leading_comment(const Problem& problem, DType dtype, bool cuda, const std::string& file_name) {
+  const EntryPoint& entry = problem.info.entry_point;
+  std::string text = fmt::format("// {} in {}. Check and time it with: podium judge {}\n//\n",
+                                 problem.info.name, name_of(dtype), printable(shell_word(file_name)));
+  std::istringstream lines(entry.contract.empty() ? problem.info.summary : entry.contract);
+  for (std::string line; std::getline(lines, line);) text += "// " + line + "\n";
+  if (!cuda) {
+    text +=
+        "// The pointers are the host's, and OpenMP is on. All work must be done when the function "
+        "returns.\n";
+  } else if (problem.info.host_to_host) {
+    text +=
+        "// The pointers are the host's. Allocation and transfers are part of the work, and of the time.\n";
+  } else {
+    text +=
+        "// The pointers are the device's, and stream is a cudaStream_t. The clock stops when the card is "
+        "idle.\n";
+  }
+  const auto extent = std::ranges::find(entry.parameters, Parameter::Is::extent, &Parameter::is);
+  return text + fmt::format(fmt::runtime(assumptions), extent == entry.parameters.end() ? "n" : extent->name);
+}
+
+}  // namespace
+
+std::string signature_of(const Problem& problem, DType dtype) {
+  return declaration(problem, dtype, "", nullptr) + ";";
+}
+
+std::optional<std::string> starter_text(const Problem& problem, DType dtype, Language language,
+                                        const std::string& file_name) {
+  const bool cuda = language == Language::cuda;
+  const std::optional<Starter> starter = problem.starter(dtype, cuda);
+  if (!starter) return std::nullopt;
+  std::string includes = cuda ? "#include <cuda_runtime.h>\n" : "";
+  if (cuda && size_of(dtype) == 2)
+    includes += dtype == DType::f16 ? "#include <cuda_fp16.h>\n" : "#include <cuda_bf16.h>\n";
+  return fmt::format(
+      "{}{}#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n\n{}\n{}{}{} {{\n{}}}\n",
+      leading_comment(problem, dtype, cuda, file_name), includes, type_definitions(dtype, cuda),
+      starter->helpers, starter->helpers.empty() ? "" : "\n",
+      declaration(problem, dtype, language == Language::c ? "" : "extern \"C\" ", "T"), starter->body);
+}
+
+}  // namespace podium

@@ -1,0 +1,19 @@
+// The file that `podium new` writes.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/core/problem.hpp"
+#include "harness/judge/toolchain.hpp"
+
+namespace podium {
+
+/// The declaration of the function that a submission exports, in C and with plain types.
+std::string signature_of(const Problem& problem, DType dtype);
+
+/// A whole submission that passes; nothing if the problem has none in that type and language.
+std::optional<std::string> starter_text(const Problem& problem, DType dtype, Language language,
+                                        const std::string& file_name);
+
+}  // namespace podium

@@ -1,0 +1,222 @@
+#include "harness/measure/guest.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "harness/core/registry.hpp"
+#include "harness/core/staging.hpp"
+#include "harness/results/unicode.hpp"
+#include "harness/worker/sandbox.hpp"
+
+namespace podium {
+namespace {
+
+namespace fs = std::filesystem;
+using Verb = Request::Verb;
+
+constexpr double start_limit_s = 120;
+constexpr double library_start_s = 5;  // For loading NVIDIA's libraries, and for their first call.
+constexpr std::size_t longest_reason = 300;
+constexpr std::size_t longest_output = 4096;
+
+Invocation guest_invocation(const Submission& submission, int device, const fs::path& home) {
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  std::vector<std::string> words = {
+      submission.sandboxed || !submission.sanitizer.empty() ? program : "/proc/self/exe",
+      std::string(guest_command), std::to_string(submission.on_gpu ? device : Worker::host),
+      submission.library};
+  if (!submission.sanitizer.empty())
+    words.insert(words.begin(), {submission.sanitizer, "--print-limit", "3"});
+
+  Enclosure enclosure{.sandboxed = submission.sandboxed,
+                      .readable = loaded_libraries(),
+                      .scratch = submission.sandboxed ? "" : home,
+                      .with_gpu = submission.on_gpu};
+  enclosure.readable.insert(enclosure.readable.end(), {program, submission.library});
+  std::vector<fs::path> searched = folders_in("LD_LIBRARY_PATH");
+  for (const fs::path& path : submission.dependencies) {
+    enclosure.readable.push_back(path);
+    searched.push_back(fs::is_directory(path) ? path : path.parent_path());
+  }
+  std::string search_path;
+  for (const fs::path& folder : searched) search_path += (search_path.empty() ? "" : ":") + folder.string();
+  enclosure.environment = {"LD_LIBRARY_PATH=" + search_path};
+  // The program links OpenBLAS, whose idle threads would spin on the submission's clock.
+  if (submission.on_gpu || !submission.uses_vendor)
+    enclosure.environment.emplace_back("OPENBLAS_NUM_THREADS=1");
+  return enclose(std::move(words), enclosure);
+}
+
+bool passed(const Reply& reply) { return reply.verdict == Verdict::passed; }
+
+}  // namespace
+
+double deadline_s(const Sampling& sampling, double call_limit_s, std::size_t staged_bytes) {
+  constexpr double slowest_staging_bytes_per_s = 100e6;
+  const bool in_blocks = sampling.mode == Mode::warm || sampling.mode == Mode::sustained;
+  const int calls = 1 + (sampling.warm_up ? 1 : 0) + (in_blocks ? 1 : 0) + (sampling.settle_s > 0 ? 1 : 0);
+  return calls * call_limit_s + sampling.settle_s +
+         static_cast<double>(staged_bytes) / slowest_staging_bytes_per_s;
+}
+
+Guest::Guest(std::shared_ptr<const Submission> submission, int device, double time_limit_s)
+    : submission_(std::move(submission)),
+      time_limit_s_(time_limit_s),
+      worker_(guest_invocation(*submission_, device, home_.path()), arena_, submission_->limits) {}
+
+Reply Guest::sample(const Task& task, const Operands& inputs, const Sampling& sampling) {
+  const bool fresh = !worker_.running();
+  if (Reply reply = prepare(task); !passed(reply)) return reply;
+  const double limit_s = time_limit_s_ + (fresh && submission_->uses_vendor ? library_start_s : 0);
+  const double one_call_s = deadline_s({}, limit_s, arena_.bytes());
+
+  // The request carries no seed. The warm-up's numbers are the same in every run.
+  sampling_ = sampling;
+  sampling_.seed = 0;
+  sampling_.warm_up = false;
+  sampling_.device_wide = true;
+  if (sampling.content != Content::kept) {
+    sampling_.content = on_card() && sampling.mode == Mode::cold ? Content::uploaded : Content::staged;
+    if (sampling.warm_up) {
+      const Request warm_up{.verb = Verb::warm_up, .sampling = sampling_, .suspends = true};
+      if (Reply reply = ask(warm_up, one_call_s); !passed(reply)) return reply;
+    }
+    hand_over(inputs);
+    if (submission_->on_gpu) {
+      const Request upload{.verb = Verb::upload, .sampling = sampling_, .suspends = !on_card()};
+      if (Reply reply = ask(upload, one_call_s); !passed(reply)) return reply;
+    }
+  }
+
+  const double cpu_before_s = worker_.cpu_s();
+  Reply reply = ask({.verb = Verb::sample, .sampling = sampling_, .suspends = true},
+                    deadline_s(sampling_, limit_s, arena_.bytes()));
+  if (!passed(reply)) return reply;
+  // On a busy host both processes wait for a processor. Time in which a CPU worker did nothing hides no work.
+  constexpr double longest_excused_wait_s = 0.025;
+  const double idle_s = submission_->on_gpu ? 0 : worker_.round_trip_s() - (worker_.cpu_s() - cpu_before_s);
+  witnessed_s_ = worker_.round_trip_s() - std::clamp(idle_s, 0.0, longest_excused_wait_s);
+  glimpse_ = reply.glimpse;
+  if (!(reply.seconds > 0 && reply.seconds <= 2 * worker_.round_trip_s() + 1e-3)) {
+    worker_.stop();
+    return {.verdict = Verdict::rule_violation,
+            .reason = fmt::format("its process reported an impossible time, {:g} s", reply.seconds)};
+  }
+  return {.seconds = reply.seconds};
+}
+
+std::optional<Witness> Guest::witness(const Machine& card) const {
+  if (sampling_.mode != Mode::cold && (sampling_.mode != Mode::host || on_card())) return std::nullopt;
+  double allowance_s = 100e-6 + 3 * ping_s_ + 0.02 * witnessed_s_;
+  if (submission_->on_gpu) {
+    // The operands are copied twice and the cache is flushed, between several waits for the card.
+    const double copied = on_card() ? 4 * static_cast<double>(handover_->binding().layout.bytes) : 0;
+    const double flushed = 4 * static_cast<double>(card.l2_bytes);
+    allowance_s += 300e-6 + 1.5 * (copied + flushed) / card.copy_bytes_per_s.value_or(1e11);
+  }
+  return Witness{witnessed_s_, allowance_s};
+}
+
+Finding Guest::collect(const Operands& room, Operands& results) {
+  const Operands after = in_arena();
+  if (!on_card() && glimpse_results(after) != glimpse_) {
+    return {Verdict::rule_violation, "its results were still changing after the call had returned"};
+  }
+  if (submission_->on_gpu) {
+    const Reply reply = ask({.verb = Verb::fetch, .sampling = sampling_, .suspends = true},
+                            deadline_s({}, time_limit_s_, arena_.bytes()));
+    if (!passed(reply)) return {reply.verdict, reply.reason};
+    if (reply.workspace_bytes > submission_->limits.memory_bytes) {
+      return {Verdict::memory_error,
+              fmt::format("holds {} MiB of GPU memory, and the limit is {} MiB", reply.workspace_bytes >> 20U,
+                          submission_->limits.memory_bytes >> 20U)};
+    }
+  }
+  if (Finding stray = find_stray_writes(as_handed_, after); stray.verdict != Verdict::passed) return stray;
+
+  if (handover_->rearranges()) handover_->rearrange(room, after);
+  results = handover_->rearranges() ? room : after;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i].role == Role::status) std::memset(results.data(i), 0, results[i].data_bytes);
+  }
+  return {};
+}
+
+std::string Guest::output() const { return printable_lines(worker_.output(longest_output)); }
+
+Reply Guest::start() {
+  bound_.reset();
+  // Until the submission is loaded the worker is Podium's own: a failure is the machine's, and a time is
+  // true.
+  if (const Reply reply = worker_.ask({.verb = Verb::describe, .suspends = true}, start_limit_s);
+      !passed(reply)) {
+    throw MachineError(fmt::format("a worker does not start{}: {}\n{}",
+                                   submission_->sandboxed ? " in its sandbox" : "", reply.reason, output()));
+  }
+  std::vector<double> pings_s;
+  while (pings_s.size() < 5) {
+    worker_.ask({.verb = Verb::describe, .suspends = true}, start_limit_s);
+    pings_s.push_back(worker_.round_trip_s());
+  }
+  ping_s_ = std::ranges::min(pings_s);
+  return ask({.verb = Verb::load, .locks_down = submission_->sanitizer.empty(), .suspends = true},
+             time_limit_s_ + library_start_s);
+}
+
+Reply Guest::prepare(const Task& task) {
+  if (!worker_.running()) {
+    if (Reply reply = start(); !passed(reply)) return reply;
+  }
+  Task unnamed = task;
+  unnamed.pattern = uniform_pattern;
+  if (bound_ == unnamed) return {};
+
+  bound_.reset();
+  handover_.emplace(find_problem(task.problem), submission_->declarations, task);
+  if (!handover_->obstacle().empty())
+    return {.verdict = Verdict::unsupported, .reason = handover_->obstacle()};
+  // Growing means pinning again.
+  constexpr std::size_t step_bytes = std::size_t{16} << 20U;
+  arena_.reserve(round_up(handover_->binding().layout.bytes + 1, step_bytes));
+  Reply reply = ask({.verb = Verb::bind, .binding = handover_->binding(), .suspends = true},
+                    deadline_s({}, time_limit_s_ + library_start_s, arena_.bytes()));
+  if (passed(reply)) bound_ = unnamed;
+  return reply;
+}
+
+void Guest::hand_over(const Operands& inputs) {
+  const Layout& layout = handover_->binding().layout;
+  as_handed_ = inputs;
+  if (handover_->rearranges()) {
+    rearranged_.assign(layout.bytes, static_cast<std::byte>(poison));
+    as_handed_ = Operands(layout, rearranged_.data());
+    handover_->rearrange(as_handed_, inputs);
+  }
+  const Operands arena = in_arena();
+  for (std::size_t i = 0; i < arena.size(); ++i)
+    parallel_copy(arena.image(i), as_handed_.image(i), arena[i].image_bytes);
+}
+
+Reply Guest::ask(const Request& request, double timeout_s) {
+  Reply reply = worker_.ask(request, timeout_s);
+  reply.reason = printable(reply.reason.substr(0, longest_reason));
+  if (!submission_->sanitizer.empty()) {
+    constexpr std::string_view report = "========= Invalid";
+    const std::string printed = worker_.output(submission_->limits.output_bytes);
+    if (const std::size_t at = printed.find(report); at != std::string::npos) {
+      const std::size_t start = printed.find(' ', at) + 1;
+      const std::string line =
+          printed.substr(start, std::min(printed.find('\n', at) - start, longest_reason));
+      reply = {.verdict = Verdict::memory_error, .reason = "compute-sanitizer: " + printable(line)};
+    }
+  }
+  // Once the submission has been called, a full card is its own doing.
+  if (reply.verdict == Verdict::skipped && request.verb != Verb::bind) reply.verdict = Verdict::memory_error;
+  if (!passed(reply)) worker_.stop();
+  return reply;
+}
+
+}  // namespace podium

@@ -1,0 +1,46 @@
+#include "harness/measure/heats.hpp"
+
+#include <algorithm>
+
+#include "harness/measure/host.hpp"
+
+namespace podium {
+namespace {
+
+constexpr std::size_t most_on_the_host = 16;
+constexpr std::size_t most_on_the_card = 4;
+constexpr std::size_t context_bytes = std::size_t{640} << 20U;
+constexpr std::size_t process_bytes = std::size_t{64} << 20U;
+
+/// How many workers of this size fit, beside two of Podium's own.
+std::size_t fitting(std::uint64_t available, std::size_t each, std::size_t most) {
+  constexpr std::size_t own_workers = 2;
+  return std::clamp<std::size_t>(available / each, own_workers + 1, own_workers + most) - own_workers;
+}
+
+}  // namespace
+
+std::vector<std::vector<std::size_t>> plan_heats(const Rig& rig, std::span<const Variant* const> submissions,
+                                                 std::size_t operand_bytes, std::uint64_t gpu_memory_bytes) {
+  const CardFacts& card = rig.card();
+  const std::uint64_t card_bytes =
+      gpu_memory_bytes > 0 ? std::min(gpu_memory_bytes, card.free_bytes) : card.free_bytes;
+  const std::size_t on_card =
+      fitting(card_bytes, context_bytes + 4 * card.l2_bytes + 2 * operand_bytes, most_on_the_card);
+  const std::size_t in_all =
+      fitting(available_memory_bytes(), process_bytes + 2 * operand_bytes, most_on_the_host);
+  const std::size_t gpu_entries = std::ranges::count_if(submissions, &Variant::on_gpu);
+
+  // Dealt like cards, the GPU's first, so that no heat gets more than its share of either kind.
+  std::vector<std::vector<std::size_t>> heats(
+      std::max(ceil_div(gpu_entries, on_card), ceil_div(submissions.size(), in_all)));
+  std::size_t dealt = 0;
+  for (const bool gpu : {true, false}) {
+    for (std::size_t i = 0; i < submissions.size(); ++i) {
+      if (submissions[i]->on_gpu() == gpu) heats[dealt++ % heats.size()].push_back(i);
+    }
+  }
+  return heats;
+}
+
+}  // namespace podium
