@@ -34,8 +34,10 @@ lock() {
 
 # has_library MODULE HEADER
 has_library() {
+  local flags
+  read -ra flags <<<"${CXXFLAGS:-}"
   pkg-config --exists "$1" 2>/dev/null ||
-    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${cxx[@]}" -E -xc++ - &>/dev/null
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${cxx[@]}" "${flags[@]}" -E -xc++ - &>/dev/null
 }
 
 # Whether what a package provides is there, however it was installed.
