@@ -3,13 +3,14 @@ project(
   version: '0.1.0',
   meson_version: '>=1.0.0',
   default_options: [
-    'cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2',
+    'cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2', 'pkgconfig.relocatable=true',
   ],
 )
 
+with_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
+
 root = include_directories('.')
 fmt = dependency('fmt', include_type: 'system')
-json = dependency('nlohmann_json', include_type: 'system')
 threads = dependency('threads')
 
 # Designated initialisers name only the fields that differ from their defaults. And g++ 12 sees overlapping copies
@@ -21,11 +22,20 @@ add_project_arguments(
 
 with_cuda = add_languages('cuda', required: get_option('cuda'), native: false)
 recorded_cuda_flags = []
+# Installed files keep the way to the toolkit's libraries, which the loader seldom knows.
+toolkit_rpath = ''
 if with_cuda
   cuda = dependency('cuda', version: '>=13', modules: ['cudart', 'cublas', 'cublasLt', 'cusolver'], include_type: 'system')
-  if meson.version().version_compare('<1.5')
+  nvcc = 'nvcc'
+  foreach word : meson.get_compiler('cuda').cmd_array()
+    nvcc = word.endswith('/nvcc') ? word : nvcc
+  endforeach
+  fs = import('fs')
+  toolkit = fs.parent(fs.parent(find_program(nvcc).full_path()))
+  toolkit_rpath = toolkit / (fs.is_dir(toolkit / 'lib64') ? 'lib64' : 'lib')
+  links_without_toolkit = meson.version().version_compare('<1.5')
+  if links_without_toolkit
     # Older Mesons tell only nvcc where the toolkit's libraries are, and the C++ compiler links.
-    toolkit = import('fs').parent(import('fs').parent(find_program('nvcc').full_path()))
     add_project_link_arguments('-L' + toolkit / 'lib64', '-L' + toolkit / 'lib', language: 'cpp')
   endif
 
@@ -50,23 +60,42 @@ endif
 
 # Each folder lists its CUDA files here, by their paths from the root. Those named *_sm90.cu are for Hopper alone.
 cuda_files = []
-subdir('harness')
+if with_program
+  json = dependency('nlohmann_json', include_type: 'system')
+  subdir('harness')
+else
+  subdir('harness/core')
+  subdir('harness/device')
+endif
 subdir('reference')
 subdir('kernels')
 
+# Older Mesons do not rebuild a .cu file when a header changes, unless nvcc is told where to list them.
+needs_depfile_flags = meson.version().version_compare('<1.4')
+# A parent project's debug build would add -G, which ruins these kernels.
+kernel_options = meson.is_subproject() ? ['buildtype=release', 'optimization=3', 'debug=false'] : []
 gpu_code = [kernels_host]
 foreach file : with_cuda ? cuda_files : []
   name = file.underscorify()
   flags = cuda_flags + (file.endswith('_sm90.cu') ? hopper_flags : portable_flags)
-  if meson.version().version_compare('<1.4')
-    # Older Mesons do not rebuild a .cu file when a header changes, unless nvcc is told where to list them.
+  if needs_depfile_flags
     flags += ['-MD', '-MF', meson.current_build_dir() / 'lib@0@.a.p/@1@.o.d'.format(name, file.replace('/', '_'))]
   endif
-  gpu_code += static_library(name, file, cuda_args: flags, include_directories: root, dependencies: cuda)
+  gpu_code += static_library(
+    name, file, cuda_args: flags, include_directories: root, dependencies: cuda, override_options: kernel_options,
+  )
 endforeach
 kernels = declare_dependency(link_whole: gpu_code, dependencies: device)
 
-subdir('bench')
-subdir('tests')
+subdir('kernels/api')
+if with_program
+  subdir('bench')
+  subdir('tests')
+  install_subdir('examples', install_dir: get_option('datadir') / 'podium')
+  install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/podium')
+endif
 
-summary({'CUDA': with_cuda, 'GPU architectures': with_cuda ? get_option('gpu_archs') : 'none'}, bool_yn: true)
+summary(
+  {'CUDA': with_cuda, 'GPU architectures': with_cuda ? get_option('gpu_archs') : 'none', 'Program': with_program},
+  bool_yn: true,
+)

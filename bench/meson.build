@@ -32,7 +32,8 @@ endforeach
 program = declare_dependency(
   link_whole: static_library(
     'program',
-    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'suite.cpp',
+    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'session.cpp',
+    'suite.cpp',
     'check.cpp',
     'compare.cpp',
     'doctor.cpp',
@@ -45,4 +46,7 @@ program = declare_dependency(
   dependencies: [references, kernels, measuring, reports, comparisons, matrix_files, command_dependencies],
 )
 
-podium = executable('podium', dependencies: program, link_language: 'cpp')
+podium = executable('podium', dependencies: program, link_language: 'cpp', install: true, install_rpath: toolkit_rpath)
+
+install_subdir('suites', install_dir: get_option('datadir') / 'podium')
+install_data('completion.bash', rename: 'podium', install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -1,7 +1,7 @@
 # A variant is one line in its folder's list: PROBLEM/NAME.cu, or .cpp if it has no device code. The pieces are
 # all other sources.
 variant_files = []
-piece_files = []
+piece_files = ['api/staging_kernels.cu']
 foreach folder : ['ceilings', 'gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
   subdir(folder)
 endforeach

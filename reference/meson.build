@@ -12,11 +12,7 @@ foreach problem : ['gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
   subdir(problem)
 endforeach
 
-references = declare_dependency(
-  link_whole: static_library(
-    'references',
-    reference_sources,
-    dependencies: [core, lapack],
-  ),
-  dependencies: [core, measuring, lapack],
-)
+reference_code = static_library('references', reference_sources, dependencies: [core, lapack])
+if with_program
+  references = declare_dependency(link_whole: reference_code, dependencies: [core, measuring, lapack])
+endif

@@ -1,2 +1,2 @@
-command_sources += files('../session.cpp', 'entries.cpp', 'judge.cpp', 'new.cpp', 'submission_options.cpp')
+command_sources += files('entries.cpp', 'judge.cpp', 'new.cpp', 'submission_options.cpp')
 command_dependencies += judging

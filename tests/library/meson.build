@@ -8,3 +8,52 @@ test(
   protocol: 'gtest',
   timeout: 120,
 )
+
+test(
+  'library',
+  executable(
+    'library_test', 'interface_test.cpp', 'operations_test.cpp', 'test_matrix.cpp',
+    cpp_args: with_cuda ? '-DWITH_CUDA' : [],
+    link_with: requirements,
+    dependencies: [podium_dep, device, gtest, gmock],
+    override_options: 'optimization=0',
+  ),
+  protocol: 'gtest',
+  is_parallel: false,
+  timeout: 180,
+)
+
+add_languages('c', native: false)
+examples = [executable('solve', '../../examples/library/solve.c', dependencies: podium_dep)]
+
+# These get the flags that the manual gives users, and not the kernels'.
+foreach name, file : with_cuda ? {'matrix_test': 'matrix_test.cu', 'matrices': '../../examples/library/matrices.cu'} : {}
+  flags = ['-std=c++20', '--extended-lambda'] + portable_flags
+  if needs_depfile_flags
+    flags += ['-MD', '-MF', meson.current_build_dir() / '@0@.p/@1@.o.d'.format(name, file.replace('/', '_'))]
+  endif
+  built = executable(
+    name, file,
+    cuda_args: flags, dependencies: [podium_dep, cuda, name == 'matrix_test' ? gtest : []], link_language: 'cpp',
+  )
+  if name == 'matrix_test'
+    test('library_matrix', built, protocol: 'gtest', is_parallel: false, timeout: 120)
+  else
+    examples += built
+  endif
+endforeach
+
+test(
+  'library_examples',
+  executable('examples_test', 'examples_test.cpp', dependencies: [driver, podium_dep], override_options: 'optimization=0'),
+  depends: [podium, libpodium, examples],
+  env: program_environment + {
+    'PODIUM_EXAMPLES': meson.current_build_dir(),
+    'PODIUM_BUILD': meson.project_build_root(),
+    'PODIUM_PREFIX': get_option('prefix'),
+    'PODIUM_MESON': find_program('meson').full_path(),
+  },
+  protocol: 'gtest',
+  is_parallel: false,
+  timeout: 600,
+)

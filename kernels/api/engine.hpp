@@ -1,0 +1,104 @@
+// Where the library computes: on the card or on OpenBLAS. An Engine serves one call, and knows only row-major
+// matrices in its own memory. Checking and staging the caller's are written once, above it.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/api/podium.h"
+#include "reference/gemm/arguments.hpp"
+#include "reference/svd/arguments.hpp"
+
+namespace podium::api {
+
+struct Failure : std::runtime_error {
+  Failure(podium_status code, const std::string& message) : std::runtime_error(message), status(code) {}
+
+  podium_status status;
+};
+
+/// A row-major matrix whose type is known at run time.
+struct Array {
+  DType dtype = DType::f32;
+  void* data = nullptr;
+  Index rows = 0;
+  Index cols = 0;
+  Index ld = 0;
+
+  template <class T>
+  [[nodiscard]] MatrixView<T> view() const {
+    return {static_cast<T*>(data), rows, cols, ld};
+  }
+  [[nodiscard]] bool empty() const { return rows == 0 || cols == 0; }
+  [[nodiscard]] std::size_t row_bytes() const { return cols * size_of(dtype); }
+  [[nodiscard]] std::size_t pitch_bytes() const { return ld * size_of(dtype); }
+  /// From the first element to the end of the last.
+  [[nodiscard]] std::size_t span_bytes() const {
+    return empty() ? 0 : (rows - 1) * pitch_bytes() + row_bytes();
+  }
+  [[nodiscard]] bool is_aligned() const {
+    return reinterpret_cast<std::uintptr_t>(data) % size_of(dtype) == 0;
+  }
+};
+
+struct Product {
+  Array a;
+  Op op_a = Op::none;
+  Array b;
+  Op op_b = Op::none;
+  Array c;
+  Complex64 alpha;
+  Complex64 beta;
+
+  template <class T>
+  [[nodiscard]] Gemm<T> as() const {
+    return make_gemm<T>(a.view<const T>(), op_a, b.view<const T>(), op_b, c.view<T>(), convert<Sum<T>>(alpha),
+                        convert<Sum<T>>(beta));
+  }
+};
+
+struct Decomposition {
+  Array a;
+  Array s;
+  Array u;
+  Array vh;
+
+  template <class T>
+  [[nodiscard]] Svd<T> as(std::int32_t* info) const {
+    return {a.view<const T>(), s.view<Real<T>>().data, u.view<T>(), vh.view<T>(), info};
+  }
+};
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Whether it can compute on the caller's array where that lies.
+  virtual bool holds(const Array& array) = 0;
+  /// Aligned as a Workspace. It lasts as long as the engine.
+  virtual void* allocate(std::size_t bytes) = 0;
+  /// Either side may be the caller's, wherever it lies.
+  virtual void copy(const Array& from, const Array& to) = 0;
+
+  virtual void transpose(const Array& from, const Array& to, bool conjugate) = 0;
+  virtual bool all_finite(const Array& array) = 0;
+
+  virtual void gemm(const Product& product) = 0;
+  // These two return Solve::info, and leave the factors or rubbish in `a`.
+  virtual std::int32_t lu(const Array& a, const Array& pivots) = 0;
+  virtual std::int32_t solve(const Array& a, const Array& b) = 0;
+  /// Returns Svd::info.
+  virtual std::int32_t svd(const Decomposition& decomposition) = 0;
+
+  /// Returns when all results are there.
+  virtual void wait() = 0;
+};
+
+std::unique_ptr<Engine> make_host_engine();
+
+/// Needs a card that `missing_for_gpu` has passed.
+std::unique_ptr<Engine> make_gpu_engine(StreamHandle stream, bool allow_emulation);
+void release_gpu_memory();
+
+}  // namespace podium::api

@@ -1,0 +1,119 @@
+// The Engine of a machine without a usable card.
+#include <cstdlib>
+#include <mutex>
+#include <vector>
+
+#include "kernels/api/engine.hpp"
+#include "kernels/api/requirements.hpp"
+#include "reference/solve/lapack.hpp"
+#include "reference/svd/lapack.hpp"
+
+namespace podium::api {
+namespace {
+
+/// OpenBLAS uses all cores for one call, and ends the process if too many threads are inside it at once.
+std::mutex openblas_mutex;
+
+void require_host_memory(const Array& array) {
+  if (!is_device_memory(array.data)) return;
+  throw Failure(PODIUM_NO_GPU, "a matrix lies on the GPU, but " + missing_for_gpu(find_gpu_facts()));
+}
+
+class HostEngine final : public Engine {
+ public:
+  bool holds(const Array& array) override {
+    require_host_memory(array);
+    return array.is_aligned();
+  }
+
+  void* allocate(std::size_t bytes) override {
+    Block block(std::aligned_alloc(Workspace::alignment, round_up(bytes + 1, Workspace::alignment)),
+                std::free);
+    if (!block) throw std::bad_alloc();
+    return blocks_.emplace_back(std::move(block)).get();
+  }
+
+  void copy(const Array& from, const Array& to) override {
+    require_host_memory(from);
+    require_host_memory(to);
+    for (Index i = 0; i < from.rows; ++i) {
+      std::memcpy(static_cast<std::byte*>(to.data) + i * to.pitch_bytes(),
+                  static_cast<const std::byte*>(from.data) + i * from.pitch_bytes(), from.row_bytes());
+    }
+  }
+
+  void transpose(const Array& from, const Array& to, bool conjugate) override {
+    with_type(BlasTypes{}, from.dtype, [&]<class T>() {
+      const MatrixView<T> result = to.view<T>();
+      podium::transpose(from.view<const T>(), result);
+      if constexpr (is_complex<T>) {
+        for (Index i = 0; conjugate && i < result.rows; ++i) {
+          for (Index j = 0; j < result.cols; ++j) result(i, j).im = -result(i, j).im;
+        }
+      }
+    });
+  }
+
+  bool all_finite(const Array& array) override {
+    return with_type(BlasTypes{}, array.dtype, [&]<class T>() {
+      const MatrixView<const T> matrix = array.view<const T>();
+      for (Index i = 0; i < matrix.rows; ++i) {
+        for (Index j = 0; j < matrix.cols; ++j) {
+          const auto x = convert<Complex64>(matrix(i, j));
+          if (!std::isfinite(x.re) || !std::isfinite(x.im)) return false;
+        }
+      }
+      return true;
+    });
+  }
+
+  void gemm(const Product& product) override {
+    with_type(FloatTypes{}, product.c.dtype, [&]<class T>() { run(plan_openblas_gemm(product.as<T>())); });
+  }
+
+  std::int32_t lu(const Array& a, const Array& pivots) override {
+    auto* const rows = static_cast<std::int32_t*>(pivots.data);
+    return with_type(BlasTypes{}, a.dtype, [&]<class T>() {
+      transpose_in_place(a.view<T>());
+      const std::int32_t info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows);
+      transpose_in_place(a.view<T>());
+      for (Index i = 0; i < a.rows; ++i) --rows[i];
+      return info;
+    });
+  }
+
+  std::int32_t solve(const Array& a, const Array& b) override {
+    std::int32_t info = 0;
+    with_type(BlasTypes{}, a.dtype, [&]<class T>() {
+      const Solve<T> system{a.view<T>(), b.view<T>(), &info};
+      Workspace needed;
+      LapackBuffers<T>(system, needed);
+      Workspace workspace(allocate(needed.used_bytes()));
+      lapack_solve(system, {system, workspace}, /*transpose_first=*/true);
+    });
+    return info;
+  }
+
+  std::int32_t svd(const Decomposition& decomposition) override {
+    std::int32_t info = 0;
+    with_type(BlasTypes{}, decomposition.a.dtype,
+              [&]<class T>() { run(plan_host_svd(decomposition.as<T>(&info))); });
+    return info;
+  }
+
+  void wait() override {}
+
+ private:
+  using Block = std::unique_ptr<void, void (*)(void*)>;
+
+  void run(const Plan& plan) { plan.run(Workspace(allocate(plan.workspace_bytes)), nullptr); }
+
+  std::scoped_lock<std::mutex> lock_{openblas_mutex};
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_host_engine() { return std::make_unique<HostEngine>(); }
+
+}  // namespace podium::api

@@ -1,0 +1,139 @@
+#include "kernels/api/operations.hpp"
+
+#include <fmt/format.h>
+
+#include "reference/solve/arguments.hpp"
+
+namespace podium::api {
+namespace {
+
+/// Long rows start on 16-byte boundaries, which the fastest kernels want.
+Array allocate(Engine& engine, DType dtype, Index rows, Index cols) {
+  const auto element_bytes = static_cast<Index>(size_of(dtype));
+  const Index ld = cols < 64 ? cols : round_up(cols * element_bytes, 16) / element_bytes;
+  return {dtype, engine.allocate(rows * ld * element_bytes), rows, cols, ld};
+}
+
+Array copy_of(Engine& engine, const Array& from) {
+  const Array copy = allocate(engine, from.dtype, from.rows, from.cols);
+  engine.copy(from, copy);
+  return copy;
+}
+
+/// The array itself if the engine can read it, else a copy.
+Array readable(Engine& engine, const Array& from) {
+  return engine.holds(from) ? from : copy_of(engine, from);
+}
+
+/// The array itself if the engine can write it, else room for a result that `deliver` takes there.
+Array writable(Engine& engine, const Array& to) {
+  return engine.holds(to) ? to : allocate(engine, to.dtype, to.rows, to.cols);
+}
+
+void deliver(Engine& engine, const Array& result, const Array& to) {
+  if (result.data != to.data) engine.copy(result, to);
+}
+
+Array transpose_of(Engine& engine, const Array& from, bool conjugate = false) {
+  const Array transpose = allocate(engine, from.dtype, from.cols, from.rows);
+  engine.transpose(readable(engine, from), transpose, conjugate);
+  return transpose;
+}
+
+void deliver_transpose(Engine& engine, const Array& result, const Array& to) {
+  const Array transpose = writable(engine, to);
+  engine.transpose(result, transpose, /*conjugate=*/false);
+  deliver(engine, transpose, to);
+}
+
+bool spans_overlap(const Array& x, const Array& y) {
+  const auto x_begin = reinterpret_cast<std::uintptr_t>(x.data);
+  const auto y_begin = reinterpret_cast<std::uintptr_t>(y.data);
+  return x_begin < y_begin + y.span_bytes() && y_begin < x_begin + x.span_bytes();
+}
+
+void require_finite(Engine& engine, const Array& array, const char* message) {
+  if (!engine.all_finite(array)) throw Failure(PODIUM_NOT_FINITE, message);
+}
+
+void require_good_pivots(std::int32_t info) {
+  if (info == info_not_finite) throw Failure(PODIUM_NOT_FINITE, "the elimination overflows");
+  if (info != 0) {
+    throw Failure(PODIUM_SINGULAR,
+                  fmt::format("A is singular: the pivot of column {}, counted from 1, is zero", info));
+  }
+}
+
+}  // namespace
+
+bool multiply(Engine& engine, Product product, bool conjugate_a, bool conjugate_b) {
+  const Array c = product.c;
+  const bool reads_factors = !product.a.empty() && !(product.alpha == Complex64{});
+  const bool all_held =
+      engine.holds(c) && (!reads_factors || (engine.holds(product.a) && engine.holds(product.b)));
+  product.c = product.beta == Complex64{} ? writable(engine, c) : readable(engine, c);
+
+  const auto stage = [&](Array& factor, Op& op, bool conjugate) {
+    if (!reads_factors) return;
+    if (conjugate) {
+      factor = transpose_of(engine, factor, /*conjugate=*/true);
+      op = Op::none;
+    } else {
+      factor = spans_overlap(factor, product.c) ? copy_of(engine, factor) : readable(engine, factor);
+    }
+  };
+  stage(product.a, product.op_a, conjugate_a);
+  stage(product.b, product.op_b, conjugate_b);
+
+  engine.gemm(product);
+  deliver(engine, product.c, c);
+  return all_held;
+}
+
+void solve_system(Engine& engine, bool by_columns, const Array& a, const Array& b) {
+  const Array factors = by_columns ? transpose_of(engine, a) : copy_of(engine, a);
+  const Array x = by_columns ? transpose_of(engine, b) : copy_of(engine, b);
+  require_finite(engine, factors, "A holds NaN or Inf");
+  require_finite(engine, x, "B holds NaN or Inf");
+  require_good_pivots(engine.solve(factors, x));
+  require_finite(engine, factors, "the elimination overflows");
+  require_finite(engine, x, "the solution overflows");
+  if (by_columns) {
+    deliver_transpose(engine, x, b);
+  } else {
+    deliver(engine, x, b);
+  }
+  engine.wait();
+}
+
+void factorise(Engine& engine, bool by_columns, const Array& a, const Array& pivots) {
+  const Array factors = by_columns ? transpose_of(engine, a) : readable(engine, a);
+  const Array exchanges = writable(engine, pivots);
+  require_finite(engine, factors, "A holds NaN or Inf");
+  const std::int32_t info = engine.lu(factors, exchanges);
+  require_finite(engine, factors, "the elimination overflows");
+  if (by_columns) {
+    deliver_transpose(engine, factors, a);
+  } else {
+    deliver(engine, factors, a);
+  }
+  deliver(engine, exchanges, pivots);
+  engine.wait();
+  require_good_pivots(info);
+}
+
+void decompose(Engine& engine, const Decomposition& wanted) {
+  const Array a = readable(engine, wanted.a);
+  require_finite(engine, a, "A holds NaN or Inf");
+  const Decomposition staged{a, writable(engine, wanted.s), writable(engine, wanted.u),
+                             writable(engine, wanted.vh)};
+  const std::int32_t info = engine.svd(staged);
+  if (info == info_not_finite) throw Failure(PODIUM_NOT_FINITE, "the norm of A overflows");
+  if (info != 0) throw Failure(PODIUM_NO_CONVERGENCE, "the SVD did not converge");
+  deliver(engine, staged.s, wanted.s);
+  deliver(engine, staged.u, wanted.u);
+  deliver(engine, staged.vh, wanted.vh);
+  engine.wait();
+}
+
+}  // namespace podium::api
