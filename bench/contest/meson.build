@@ -1,1 +1,2 @@
-command_sources += []
+command_sources += files('contest.cpp', 'first_rules.cpp', 'rehearsal.cpp', 'slurm.cpp', 'venue.cpp')
+command_dependencies += contests

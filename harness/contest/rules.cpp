@@ -75,15 +75,17 @@ std::vector<ProblemRules> read_problems(const JsonNode& list) {
   return problems;
 }
 
-Limits read_limits(const JsonNode& node) {
-  node.allow_only({"call_s", "compile_s", "sampling_s", "source_kib", "output_kib", "memory_mib"});
-  Limits limits;
+EntryLimits read_limits(const JsonNode& node) {
+  node.allow_only(
+      {"call_s", "compile_s", "sampling_s", "source_kib", "output_kib", "memory_mib", "heat_mib"});
+  EntryLimits limits;
   if (const auto* value = node.find("call_s")) limits.call_s = value->number(0.001, day_s);
   if (const auto* value = node.find("compile_s")) limits.compile_s = value->number(0.001, day_s);
   if (const auto* value = node.find("sampling_s")) limits.sampling_s = value->number(0, day_s);
   if (const auto* value = node.find("source_kib")) limits.source_kib = value->integer(1, million);
   if (const auto* value = node.find("output_kib")) limits.output_kib = value->integer(1, million);
   if (const auto* value = node.find("memory_mib")) limits.memory_mib = value->integer(1, 100 * million);
+  if (const auto* value = node.find("heat_mib")) limits.heat_mib = value->integer(1, 100 * million);
   return limits;
 }
 
@@ -104,15 +106,12 @@ Scoring read_scoring(const JsonNode& node) {
   return scoring;
 }
 
-std::map<std::string, std::vector<std::string>> read_flags(const JsonNode& node) {
-  node.allow_only({"c", "cpp", "cuda"});
-  std::map<std::string, std::vector<std::string>> flags;
-  for (const JsonNode& language : node.members()) {
-    for (const Word& flag : read_words(node.find(language.name))) {
-      if (flag.text.find(" -") != std::string::npos)
-        flag.place.refuse(R"(give each flag on its own, as in ["-O2", "-ffast-math"])");
-      flags[language.name].push_back(flag.text);
-    }
+std::vector<std::string> read_flags(const JsonNode* list) {
+  std::vector<std::string> flags;
+  for (const Word& flag : read_words(list)) {
+    if (flag.text.find(" -") != std::string::npos)
+      flag.place.refuse(R"(give each flag on its own, as in ["-O2", "-ffast-math"])");
+    flags.push_back(flag.text);
   }
   return flags;
 }
@@ -143,14 +142,19 @@ Rules parse_rules(std::string_view bytes, const std::string& file) {
   std::string converted;
   const JsonNode root = parse_json(files::as_utf8(bytes, converted), file);
   root.require_schema(rules_schema);
-  root.allow_only({"schema", "name", "problems", "limits", "flags", "libraries", "require_sandbox", "scoring",
-                   "counts", "deadline", "teams"});
+  root.allow_only({"schema", "name", "problems", "limits", "flags", "libraries", "allow_declarations",
+                   "require_sandbox", "scoring", "counts", "deadline", "teams"});
 
   Rules rules{.problems = read_problems(root.at("problems")),
               .libraries = read_words(root.find("libraries"))};
   if (const auto* value = root.find("name")) rules.name = value->word();
   if (const auto* value = root.find("limits")) rules.limits = read_limits(*value);
-  if (const auto* value = root.find("flags")) rules.flags = read_flags(*value);
+  if (const auto* value = root.find("flags")) {
+    value->allow_only({"host", "cuda"});
+    rules.host_flags = read_flags(value->find("host"));
+    rules.cuda_flags = read_flags(value->find("cuda"));
+  }
+  if (const auto* value = root.find("allow_declarations")) rules.allow_declarations = value->boolean();
   if (const auto* value = root.find("require_sandbox")) rules.require_sandbox = value->boolean();
   if (const auto* value = root.find("scoring")) rules.scoring = read_scoring(*value);
   if (const auto* value = root.find("counts"))
@@ -182,9 +186,13 @@ std::string public_rules_json(const Rules& rules) {
       json.field("sampling_s", rules.limits.sampling_s);
       json.field("source_kib", rules.limits.source_kib);
       json.field("output_kib", rules.limits.output_kib);
-      if (rules.limits.memory_mib > 0) json.field("memory_mib", rules.limits.memory_mib);
+      json.field("memory_mib", rules.limits.memory_mib);
     });
-    json.field("flags", rules.flags);
+    json.key("flags").object([&] {
+      json.field("host", rules.host_flags);
+      json.field("cuda", rules.cuda_flags);
+    });
+    json.field("allow_declarations", rules.allow_declarations);
     write_words(json, "libraries", rules.libraries);
     json.key("scoring").object([&] {
       const bool points = rules.scoring.method == Scoring::Method::points;

@@ -29,13 +29,14 @@ struct ProblemRules {
   Word baseline;
 };
 
-struct Limits {
+struct EntryLimits {
   double call_s = 10;
   double compile_s = 120;
   double sampling_s = 1;  ///< For one entry and the baseline at one size, beyond the minimum of samples.
   std::int64_t source_kib = 1024;
   std::int64_t output_kib = 1024;
-  std::int64_t memory_mib = 0;  ///< 0 leaves it to the judge.
+  std::int64_t memory_mib = 4096;
+  std::int64_t heat_mib = 6144;  ///< Of the card, for all the entries that a final times together.
 };
 
 struct Scoring {
@@ -57,9 +58,11 @@ struct TeamRules {
 struct Rules {
   std::string name = "Contest";
   std::vector<ProblemRules> problems;
-  Limits limits;
-  std::map<std::string, std::vector<std::string>> flags;  ///< By language: "c", "cpp" or "cuda".
+  EntryLimits limits;
+  std::vector<std::string> host_flags;
+  std::vector<std::string> cuda_flags;
   std::vector<Word> libraries;
+  bool allow_declarations = false;
   bool require_sandbox = false;
   Scoring scoring;
   Counts counts = Counts::last;

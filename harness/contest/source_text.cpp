@@ -109,6 +109,10 @@ std::string language_obstacle(const Header& header, std::string_view extension) 
   return language.empty() ? "" : fmt::format("CPP_LANG={} is unknown: use CUDA or C+OPENMP", language);
 }
 
+bool is_identifier(std::string_view text) {
+  return text.find_first_not_of("0123456789") == 0 && std::ranges::all_of(text, is_identifier_character);
+}
+
 bool mentions(std::string_view source, std::string_view identifier) {
   while (!source.empty()) {
     auto length =

@@ -21,6 +21,8 @@ Header read_header(std::string_view source);
 /// Why an entry in the header's language cannot be judged from a file with this extension; empty if it can.
 std::string language_obstacle(const Header& header, std::string_view extension);
 
+bool is_identifier(std::string_view text);
+
 /// Whether the identifier stands in the code, outside comments and strings.
 bool mentions(std::string_view source, std::string_view identifier);
 

@@ -17,6 +17,10 @@ namespace {
 
 constexpr Index element_bytes = sizeof(double);
 
+// Pinning costs about 0.4 ms a MiB, so larger or more slots lose more than they gain.
+constexpr int most_couriers = 8;
+constexpr Index strip_bytes = Index{256} << 10U;
+
 using PinnedBuffer = std::unique_ptr<double, Destroyer<cudaFreeHost>>;
 
 PinnedBuffer allocate_pinned(Index elements) {
@@ -53,10 +57,10 @@ std::size_t card_bytes(const Blocks& blocks) {
 
 /// What the calls of one plan share.
 struct Setup {
-  Setup(const BlockSquare& planned, GemmPlanner planner, const PipelineOptions& options)
+  Setup(const BlockSquare& planned, GemmPlanner planner)
       : task(planned),
         plan_gemm(std::move(planner)),
-        strips(cut_into_strips(task.blocks, options.strip_bytes / element_bytes)) {
+        strips(cut_into_strips(task.blocks, strip_bytes / element_bytes)) {
     constexpr Index least_bytes_for_a_courier = Index{2} << 20U;
     constexpr int events = 32;
     Index bytes = 0;
@@ -64,7 +68,7 @@ struct Setup {
       slot_elements = std::max(slot_elements, round_up(strip.rows * strip.cols, 32));
       bytes += strip.rows * strip.cols * element_bytes;
     }
-    const Index most = std::clamp(usable_threads() - 1, 1, options.most_couriers);
+    const Index most = std::clamp(usable_threads() - 1, 1, most_couriers);
     for (Index i = 0; i < std::min(ceil_div(bytes, least_bytes_for_a_courier), most); ++i)
       streams.push_back(make_stream());
     for (int i = 0; i < events; ++i) finished.push_back(make_event(cudaEventDisableTiming));
@@ -184,8 +188,7 @@ class Pipeline {
 
 }  // namespace
 
-Plan plan_pipelined_blocksquare(const BlockSquare& task, const GemmPlanner& plan_gemm,
-                                const PipelineOptions& options) {
+Plan plan_pipelined_blocksquare(const BlockSquare& task, const GemmPlanner& plan_gemm) {
   // The GEMM's route and workspace may depend on a block's alignment, which repeats within so many blocks.
   constexpr Index alignments = Workspace::alignment / element_bytes;
   const DeviceBuffer buffer(card_bytes(task.blocks));
@@ -197,7 +200,7 @@ Plan plan_pipelined_blocksquare(const BlockSquare& task, const GemmPlanner& plan
     plan.workspace_bytes = std::max(plan.workspace_bytes, gemm.workspace_bytes);
     plan.route = gemm.route;
   }
-  plan.run = [setup = std::make_shared<const Setup>(task, plan_gemm, options)](
+  plan.run = [setup = std::make_shared<const Setup>(task, plan_gemm)](
                  Workspace workspace, StreamHandle stream) { Pipeline(*setup).run(workspace, stream); };
   return plan;
 }

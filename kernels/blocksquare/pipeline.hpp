@@ -8,16 +8,10 @@
 
 namespace podium {
 
-struct PipelineOptions {
-  int most_couriers = 8;
-  Index strip_bytes = Index{256} << 10U;
-};
-
 using GemmPlanner = std::function<Plan(const Gemm<double>&)>;
 
 /// The plan's call allocates its device and pinned memory, starts its threads, and returns when the result is
 /// in the caller's matrix. Only streams, events and the GEMM's workspace are made beforehand.
-Plan plan_pipelined_blocksquare(const BlockSquare& task, const GemmPlanner& plan_gemm,
-                                const PipelineOptions& options = {});
+Plan plan_pipelined_blocksquare(const BlockSquare& task, const GemmPlanner& plan_gemm);
 
 }  // namespace podium

@@ -1,0 +1,44 @@
+test(
+  'contest_parts',
+  executable(
+    'contest_parts_test',
+    'ledger_test.cpp', 'rules_test.cpp', 'scoring_test.cpp',
+    dependencies: [contests, driver],
+    override_options: 'optimization=0',
+  ),
+  protocol: 'gtest',
+)
+
+test(
+  'blocksquare',
+  executable(
+    'blocksquare_test', 'blocksquare_test.cpp', dependencies: [references, gtest, gmock], override_options: 'optimization=0',
+  ),
+  protocol: 'gtest',
+  timeout: 120,
+)
+
+contest_program_test = executable(
+  'contest_program_test',
+  'held_contest.cpp', 'running_test.cpp', 'spreading_test.cpp',
+  dependencies: [driver, contests],
+  override_options: 'optimization=0',
+)
+foreach suite : ['Contest', 'Shards', 'Example']
+  test(
+    'contest_' + suite.to_lower(),
+    contest_program_test,
+    args: '--gtest_filter=' + suite + '.*',
+    depends: podium,
+    env: program_environment,
+    protocol: 'gtest',
+    timeout: 600,
+  )
+endforeach
+
+# The linter learns from this how to compile the example of an organiser's problem.
+static_library(
+  'example_problem', meson.project_source_root() / 'examples/contest/smooth.cpp',
+  include_directories: include_directories('../../harness/contest'),
+  build_by_default: false,
+)

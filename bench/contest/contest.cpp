@@ -1,0 +1,177 @@
+// `podium contest`: judges a folder of teams' entries, and ranks them.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "bench/contest/first_rules.hpp"
+#include "bench/contest/slurm.hpp"
+#include "bench/contest/venue.hpp"
+#include "bench/option_types.hpp"
+#include "bench/run_folder.hpp"
+#include "harness/contest/leaderboard.hpp"
+#include "harness/contest/publication.hpp"
+#include "harness/contest/records.hpp"
+#include "harness/contest/shares.hpp"
+#include "harness/results/unicode.hpp"
+#include "harness/worker/interrupt.hpp"
+#include "harness/worker/sandbox.hpp"
+
+namespace podium::contest {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Options {
+  std::string folder;
+  std::string out;
+  std::string ledger;
+  bool init = false;
+  bool final = false;
+  std::string shard;
+  bool merge = false;
+  std::vector<std::string> shares;
+  int slurm = 0;
+  std::vector<std::string> sbatch_options;
+  GpuOptions gpu;
+
+  [[nodiscard]] fs::path out_folder() const {
+    return out.empty() ? fs::path(folder) / "results" : fs::path(out);
+  }
+  [[nodiscard]] fs::path ledger_folder() const {
+    return fs::absolute(ledger.empty() ? fs::path(folder) / "ledger" : fs::path(ledger)).lexically_normal();
+  }
+};
+
+SlurmRequest slurm_request(const Options& options) {
+  const fs::path out = fs::absolute(options.out_folder());
+  std::vector<std::string> arguments = {fs::absolute(options.folder), "--out", out, "--ledger",
+                                        options.ledger_folder()};
+  const GpuOptions& gpu = options.gpu;
+  if (gpu.require_gpu) arguments.emplace_back("--require-gpu");
+  if (gpu.rig.device != 0) arguments.push_back(fmt::format("--device={}", gpu.rig.device));
+  if (gpu.rig.max_arch != 0) arguments.push_back(fmt::format("--max-arch={}", gpu.rig.max_arch));
+  return {options.slurm, arguments, options.sbatch_options, out};
+}
+
+void publish_board(Docket& docket, const Intake& intake, bool final, const fs::path& out) {
+  const std::optional<Moment>& deadline = docket.contest.rules.deadline;
+  update_records(docket);
+  Result result = draw_up_board(docket, intake, final);
+  if (final && deadline && now() <= *deadline)
+    result.board.warnings.emplace_back("The deadline has not passed yet.");
+  publish(docket, intake, result, out);
+  std::fputs(as_terminal_text(leaderboard_document(result.board)).c_str(), stdout);
+  std::fflush(stdout);
+  fmt::print(stderr, "The boards and the teams' feedback are in {}\n", out.string());
+}
+
+int run_command(const Options& options) {
+  if (options.init) {
+    write_first_rules(options.folder);
+    return 0;
+  }
+  const bool is_shard = !options.shard.empty();
+  const Share share = is_shard ? parse_share(options.shard) : Share();
+  catch_interrupts();
+  std::signal(SIGPIPE, SIG_IGN);
+  const fs::path cache = options.ledger_folder() / "cache";
+  Contest contest = load_contest(options.folder, cache);
+  contest.build_rules.cache = cache;
+
+  Ledger ledger(options.ledger_folder());
+  const fs::path out = make_run_folder(options.out_folder());
+  if (std::error_code ignored; fs::equivalent(out / "rules", options.folder, ignored))
+    throw UsageError("--out would put the teams' copy of the rules over contest.json: name another folder");
+  const Intake intake = take_submissions(fs::path(options.folder) / "submissions", contest.rules, ledger);
+  for (const std::string& warning : intake.warnings) fmt::print(stderr, "Warning: {}\n", printable(warning));
+  if (options.slurm > 0) {
+    submit_to_slurm(slurm_request(options));
+    return 0;
+  }
+  if (is_shard) ledger.close();
+
+  if (!contest.rules.require_sandbox && !sandbox_obstacle().empty())
+    fmt::print(stderr, "Warning: entries can read and change your files, since {}\n", sandbox_obstacle());
+  Venue venue(contest, options.gpu);
+  Docket docket(contest, ledger, venue.referee());
+  for (const Solution& solution : docket.solutions()) {
+    if (solution.problem != nullptr || solution.late) continue;
+    fmt::print(stderr, "Warning: {}\n",
+               printable(fmt::format("{}/{}: {}", solution.attempt->team, solution.attempt->file,
+                                     solution.outcome.reason)));
+  }
+  if (options.merge) {
+    std::vector<fs::path> folders(options.shares.begin(), options.shares.end());
+    if (folders.empty()) folders.push_back(out);
+    merge_shares(docket, folders);
+  }
+  docket.judge(share);
+  if (is_shard) {
+    write_share(docket, share, out);
+    fmt::print("Share {}/{} is in {}\n", share.index, share.count, share_folder(out, share).string());
+  } else {
+    publish_board(docket, intake, options.final || options.merge, out);
+  }
+  return 0;
+}
+
+Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  add_word(app, "folder", options->folder, "Holds contest.json and submissions/TEAM/")->type_name("DIR");
+  app.add_option("shares", options->shares,
+                 "For --merge: shares, or folders that hold them (default: those in --out)")
+      ->type_name("DIR");
+  auto* const init = app.add_flag("--init", options->init, "Write a contest.json to start from");
+  auto* const final = app.add_flag("--final", options->final,
+                                   "Time the counted entries again, together, at the hidden sizes");
+  add_word(app, "--out", options->out, "Folder for the boards and the feedback (default: DIR/results)")
+      ->type_name("DIR");
+  add_word(app, "--ledger", options->ledger,
+           "Folder for the attempts and the judgements (default: DIR/ledger)")
+      ->type_name("DIR");
+  auto* const shard =
+      add_word(app, "--shard", options->shard, "Judge only share I of N, counted from 1")->type_name("I/N");
+  auto* const merge = app.add_flag("--merge", options->merge, "Join the shares, and hold the final");
+  auto* const slurm = app.add_option("--slurm", options->slurm,
+                                     "Submit N shards as a job array, and a merge after them (default: 2)")
+                          ->expected(0, 1)
+                          ->default_str("2")
+                          ->check(CLI::Range(1, most_shares).description(""))
+                          ->type_name("N");
+  app.add_option("--sbatch", options->sbatch_options,
+                 "An option for sbatch, as in --sbatch=--gpus=1 (default: --exclusive)")
+      ->allow_extra_args(false)
+      ->needs(slurm)
+      ->type_name("OPTION");
+  options->gpu.declare_card(app);
+  init->excludes(final, shard, merge, slurm);
+  shard->excludes(final, merge, slurm);
+  merge->excludes(slurm);
+  return [options] {
+    if (options->folder.empty())
+      throw UsageError("name the contest's folder; 'podium contest --init DIR' makes one");
+    if (!options->merge && !options->shares.empty())
+      throw UsageError(
+          fmt::format("'{}' is one folder too many: only --merge takes shares", options->shares.front()));
+    return run_command(*options);
+  };
+}
+
+const RegisterCommand registration({
+    .name = "contest",
+    .summary = "Judge and rank a folder of teams' entries",
+    .examples = R"(Examples:
+  podium contest --init course
+  podium contest course                       the running board; judges only what is new
+  podium contest course --final
+  podium contest course --shard 2/4           then: podium contest course --merge
+  podium contest course --slurm 4 --sbatch=--gpus=1 --require-gpu
+
+An entry's failure is a result, so the exit status is 0 whenever the boards were written.)",
+    .position = 20,
+    .declare = declare,
+});
+
+}  // namespace
+}  // namespace podium::contest

@@ -1,0 +1,82 @@
+#include "bench/contest/slurm.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "harness/contest/shares.hpp"
+#include "harness/results/atomic_file.hpp"
+#include "harness/results/unicode.hpp"
+#include "harness/worker/process.hpp"
+
+namespace podium::contest {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With --parsable, sbatch prints "JOB" or "JOB;CLUSTER" on a line, perhaps among warnings.
+std::string job_number(const std::string& output) {
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    std::string number = line.substr(0, line.find(';'));
+    if (!number.empty() && number.find_first_not_of("0123456789") == std::string::npos) return number;
+  }
+  return "";
+}
+
+/// Slurm expands % in the name of a log.
+std::string log_folder(const fs::path& folder) {
+  std::string escaped;
+  for (const char c : folder.string()) escaped.append(c == '%' ? 2 : 1, c);
+  return escaped;
+}
+
+/// `last_words` end the job's command, and are shell text.
+std::string submit(const SlurmRequest& request, const std::string& name,
+                   const std::vector<std::string>& options, const std::string& last_words) {
+  std::string command = shell_word(fs::read_symlink("/proc/self/exe")) + " contest";
+  for (const std::string& argument : request.arguments) command += " " + shell_word(argument);
+  const fs::path script = request.out / "slurm" / (name + ".sh");
+  write_atomically(script, fmt::format("#!/bin/sh\nexec {} {}\n", command, last_words));
+
+  Invocation sbatch{.words = {"sbatch", "--parsable", "--job-name=podium-" + name}};
+  sbatch.words.insert(sbatch.words.end(), request.sbatch_options.begin(), request.sbatch_options.end());
+  if (request.sbatch_options.empty()) sbatch.words.emplace_back("--exclusive");
+  sbatch.words.insert(sbatch.words.end(), options.begin(), options.end());
+  sbatch.words.push_back(script);
+  const Completion done = run_process(sbatch);
+  std::string job = job_number(done.output);
+  if (!done.succeeded() || job.empty()) {
+    throw MachineError(
+        fmt::format("sbatch did not take the {} job: {}", name,
+                    printable_lines(done.output.substr(0, done.output.find_last_not_of('\n') + 1))));
+  }
+  return job;
+}
+
+}  // namespace
+
+void submit_to_slurm(const SlurmRequest& request) {
+  if (find_program("sbatch").empty()) throw MachineError("--slurm needs sbatch, which is not in PATH");
+  const std::string logs = log_folder(request.out / "slurm");
+  const std::string array = submit(
+      request, "shard", {fmt::format("--array=1-{}", request.shares), "--output=" + logs + "/shard-%a.log"},
+      fmt::format("--shard \"$SLURM_ARRAY_TASK_ID/{}\"", request.shares));
+
+  std::string merge_words = "--merge";
+  for (int index = 1; index <= request.shares; ++index)
+    merge_words += " " + shell_word(share_folder(request.out, {index, request.shares}));
+  try {
+    const std::string merge = submit(
+        request, "merge",
+        {"--dependency=afterok:" + array, "--kill-on-invalid-dep=yes", "--output=" + logs + "/merge.log"},
+        merge_words);
+    fmt::print("Submitted the job array {} with {} shards, and the merge {}. Their logs go to {}\n", array,
+               request.shares, merge, (request.out / "slurm").string());
+  } catch (const MachineError& error) {
+    throw MachineError(
+        fmt::format("{}\nThe job array {} stands: when it has finished, run --merge", error.what(), array));
+  }
+}
+
+}  // namespace podium::contest

@@ -1,0 +1,59 @@
+// A leaderboard as data. Scoring fills in its ranks and points, and every format is a function of it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/contest/ledger.hpp"
+#include "harness/contest/outcome.hpp"
+#include "harness/contest/rules.hpp"
+
+namespace podium::contest {
+
+/// One team at one problem.
+struct Cell {
+  int attempts = 0;  ///< Before the deadline.
+  Attempt counted;   ///< Means nothing without attempts.
+  Outcome outcome;
+
+  std::optional<int> rank;
+  double shared_speedup = 0;  ///< The geometric mean over the teams of its rank, from which points follow.
+  double penalty = 0;
+  double points = 0;  ///< After the penalty.
+
+  [[nodiscard]] bool solved() const { return attempts > 0 && outcome.verdict == Verdict::passed; }
+  /// The machine could not run it, which is not worth 0 points but none yet.
+  [[nodiscard]] bool unjudged() const { return attempts > 0 && outcome.verdict == Verdict::skipped; }
+};
+
+struct Standing {
+  std::string team;
+  TeamRules facts;
+  std::vector<Cell> cells;  ///< One for each problem.
+
+  int solved = 0;
+  std::optional<int> rank;  ///< None for a team that is disqualified or has solved nothing.
+  std::optional<double> score;
+};
+
+struct BoardProblem {
+  std::string letter;
+  std::string title;  ///< With its types, and on a running board its sizes.
+  std::string baseline;
+};
+
+struct Board {
+  std::string name;
+  bool final = false;
+  std::string machine;
+  Scoring scoring;
+  Counts counts = Counts::last;
+  std::optional<Moment> deadline;
+  std::vector<BoardProblem> problems;
+  std::vector<Standing> standings;
+  std::vector<Holder> records;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace podium::contest

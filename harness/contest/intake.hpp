@@ -1,0 +1,22 @@
+// Looks through submissions/TEAM/, and adds what is new to the ledger.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/contest/ledger.hpp"
+#include "harness/contest/rules.hpp"
+
+namespace podium::contest {
+
+struct Intake {
+  /// Every team that has a folder or an attempt, with what it should know about files that were not taken.
+  std::map<std::string, std::vector<std::string>> teams;
+  std::vector<std::string> warnings;  ///< For the organiser.
+};
+
+Intake take_submissions(const std::filesystem::path& submissions, const Rules& rules, Ledger& ledger);
+
+}  // namespace podium::contest

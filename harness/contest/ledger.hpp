@@ -1,0 +1,86 @@
+// All that a contest must never lose. Nothing in its folder is rewritten or removed:
+//   ledger.jsonl     one event on each line: attempts, records and disqualifications
+//   sources/HASH/    each attempt's files
+//   judgements/      each finished piece of judging, as a results file named after all that it depends on
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/contest/sources.hpp"
+#include "harness/results/json_writer.hpp"
+#include "harness/results/record.hpp"
+#include "harness/worker/posix.hpp"
+
+namespace podium::contest {
+
+/// One version of one of a team's files.
+struct Attempt {
+  int number = 0;  ///< From 1, across all teams.
+  std::string team;
+  std::string file;
+  std::string hash;
+  Moment submitted;  ///< The files' modification time.
+  Moment recorded;
+};
+
+/// An attempt that set a record.
+struct Holder {
+  std::string task;  ///< The problem, its types and its public sizes.
+  std::string machine;
+  std::string team;
+  std::string affiliation;
+  int attempt = 0;
+  std::string hash;
+  Moment date;
+  double time_ms = 0;
+  std::string baseline;
+  double speedup = 0;
+};
+
+void write_members(JsonWriter& json, const Holder& holder);
+
+class Ledger {
+ public:
+  /// Waits until no other process is adding to this ledger, and keeps others waiting until `close`. Throws
+  /// UsageError for a folder that cannot be written and for a damaged line.
+  explicit Ledger(std::filesystem::path folder);
+  /// After this, no more events may be added.
+  void close() { file_ = FileDescriptor(); }
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const std::deque<Attempt>& attempts() const { return attempts_; }
+  /// Oldest first.
+  [[nodiscard]] const std::vector<Holder>& holders() const { return holders_; }
+  [[nodiscard]] std::filesystem::path source_of(const Attempt& attempt) const;
+
+  void add_attempt(const std::string& team, const std::string& file, const Sources& sources);
+  void add_holder(const Holder& holder);
+  /// Adds an event if the reason is new. An empty one reinstates the team.
+  void set_disqualified(const std::string& team, const std::string& reason);
+
+  [[nodiscard]] std::filesystem::path judgement_path(const std::string& key) const;
+  [[nodiscard]] bool has_judgement(const std::string& key) const;
+  [[nodiscard]] Run judgement(const std::string& key) const;
+  void keep_judgement(const std::string& key, const Run& run) const;
+
+ private:
+  void read_events();
+  void apply(const JsonNode& event);
+  void append(std::string_view event, const std::function<void(JsonWriter&)>& write);
+  void write_out(std::string_view text) const;
+
+  std::filesystem::path folder_;
+  std::string path_;
+  FileDescriptor file_;
+  std::deque<Attempt> attempts_;
+  std::vector<Holder> holders_;
+  std::map<std::string, std::string> disqualified_;
+};
+
+}  // namespace podium::contest

@@ -1,0 +1,13 @@
+// Writes the boards, the records, the feedback pages and the teams' copy of the rules.
+#pragma once
+
+#include <filesystem>
+
+#include "harness/contest/standings.hpp"
+
+namespace podium::contest {
+
+void publish(const Docket& docket, const Intake& intake, const Result& result,
+             const std::filesystem::path& out);
+
+}  // namespace podium::contest

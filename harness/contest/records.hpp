@@ -1,0 +1,17 @@
+// The table of records: for each problem and machine, the fastest attempt ever at the public sizes.
+#pragma once
+
+#include <vector>
+
+#include "harness/contest/docket.hpp"
+
+namespace podium::contest {
+
+/// Of each task and machine, the latest holder whose team is not disqualified.
+std::vector<Holder> standing_records(const std::vector<Holder>& history, const Rules& rules);
+
+/// Lets each problem's fastest attempt set the first record, or challenge the holder: the two are timed
+/// together, and the record falls only if the challenger is surely faster there.
+void update_records(Docket& docket);
+
+}  // namespace podium::contest

@@ -1,0 +1,95 @@
+#include "harness/contest/sources.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <vector>
+
+#include "harness/contest/source_text.hpp"
+#include "harness/core/sha256.hpp"
+#include "harness/report/text.hpp"
+#include "harness/results/atomic_file.hpp"
+#include "harness/worker/posix.hpp"
+
+namespace podium::contest {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& file, std::string_view why) {
+  throw UsageError(fmt::format("cannot read {}: {}", file.string(), why));
+}
+
+bool lies_within(const fs::path& file, const fs::path& folder) {
+  std::error_code error;
+  const fs::path inner = fs::canonical(file, error).lexically_relative(fs::canonical(folder, error));
+  return !inner.empty() && *inner.begin() != "..";
+}
+
+Moment modified_at(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? Moment(std::chrono::seconds(status.st_mtime)) : now();
+}
+
+}  // namespace
+
+// The file is not mapped, since its team may be rewriting it.
+std::string read_whole(const fs::path& file, std::uint64_t most_bytes) {
+  const FileDescriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (input.get() < 0 || fstat(input.get(), &status) != 0)
+    refuse(file, std::generic_category().message(errno));
+  if (!S_ISREG(status.st_mode)) refuse(file, "it is not a regular file");
+  std::string text;
+  std::array<char, 65536> buffer{};
+  for (ssize_t got = 0; (got = read(input.get(), buffer.data(), buffer.size())) != 0;) {
+    if (got < 0 && errno != EINTR) throw_system_error("read " + file.string());
+    if (got > 0) text.append(buffer.data(), got);
+    if (text.size() > most_bytes)
+      refuse(file, "it has more than " + format_bytes(static_cast<double>(most_bytes)));
+  }
+  return text;
+}
+
+std::string Sources::hash() const {
+  std::string all = sha256_hex(text);
+  if (included.empty()) return all;
+  for (const auto& [path, content] : included) all += fmt::format("\n{} {}", sha256_hex(content), path);
+  return sha256_hex(all);
+}
+
+void Sources::write(const fs::path& folder, const std::string& file) const {
+  for (const auto& [path, content] : included) write_atomically(folder / path, content);
+  write_atomically(folder / file, text);
+}
+
+Sources read_sources(const fs::path& file, std::uint64_t most_bytes) {
+  constexpr std::size_t most_files = 1000;
+  const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  Sources sources{.text = read_whole(file, most_bytes), .modified = modified_at(file)};
+  if (!lies_within(file, folder)) refuse(file, "it is a link that leads out of its folder");
+
+  std::uint64_t bytes = sources.text.size();
+  std::vector<std::pair<fs::path, const std::string*>> unscanned = {{"", &sources.text}};
+  while (!unscanned.empty()) {
+    const auto [from, text] = unscanned.back();
+    unscanned.pop_back();
+    for (const std::string& name : quoted_includes(*text)) {
+      const fs::path path = (from / name).lexically_normal();
+      std::error_code ignored;
+      const bool local = path.is_relative() && *path.begin() != ".." && path != file.filename() &&
+                         fs::is_regular_file(folder / path, ignored) && lies_within(folder / path, folder);
+      if (!local || sources.included.contains(path)) continue;
+      if (sources.included.size() == most_files) refuse(file, "it includes too many files");
+      const std::string& content = sources.included[path] = read_whole(folder / path, most_bytes - bytes);
+      bytes += content.size();
+      sources.modified = std::max(sources.modified, modified_at(folder / path));
+      unscanned.emplace_back(path.parent_path(), &content);
+    }
+  }
+  return sources;
+}
+
+}  // namespace podium::contest

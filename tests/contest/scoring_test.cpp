@@ -1,0 +1,154 @@
+// Ranks, ties and points, and the formats that show them.
+#include "harness/contest/scoring.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/contest/leaderboard.hpp"
+#include "harness/contest/records.hpp"
+#include "harness/results/standings.hpp"
+
+namespace podium::contest {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Cell passed(double speedup, double log_error = 0.001, int attempts = 1) {
+  const Estimate estimate{speedup, log_error};
+  return {.attempts = attempts,
+          .outcome = {
+              .verdict = Verdict::passed, .time_s = 1 / speedup, .speedup = estimate, .standing = estimate}};
+}
+
+Cell wrong() { return {.attempts = 1, .outcome = {.verdict = Verdict::wrong_answer}}; }
+
+Standing team(const std::string& name, std::vector<Cell> cells) {
+  return {.team = name, .cells = std::move(cells)};
+}
+
+Board scored(std::vector<Standing> standings, const Scoring& scoring = {.method = Scoring::Method::points}) {
+  Board board{.scoring = scoring, .standings = std::move(standings)};
+  for (std::size_t i = 0; i < board.standings.front().cells.size(); ++i)
+    board.problems.push_back({std::string(1, static_cast<char>('A' + i))});
+  score(board);
+  return board;
+}
+
+const Standing& find(const Board& board, const std::string& name) {
+  return *std::ranges::find(board.standings, name, &Standing::team);
+}
+
+TEST(Points, FollowTheFormula) {
+  const std::vector teams = {team("slow", {passed(0.5)}), team("wrong", {wrong()}),
+                             team("half", {passed(21)}), team("best", {passed(41)})};
+  const Board board = scored(teams);
+  EXPECT_EQ(board.standings.front().team, "best");
+  EXPECT_DOUBLE_EQ(*find(board, "best").score, 15);
+  EXPECT_DOUBLE_EQ(*find(board, "half").score, 7.5);
+  EXPECT_EQ(find(board, "slow").score, 0);
+  EXPECT_EQ(find(board, "slow").rank, 3);
+  EXPECT_EQ(find(board, "wrong").score, 0);
+  EXPECT_EQ(find(board, "wrong").rank, std::nullopt);
+  EXPECT_DOUBLE_EQ(*find(scored(teams, {.method = Scoring::Method::points, .cap = 20}), "half").score, 10);
+
+  EXPECT_DOUBLE_EQ(contest_points(3, 5, 15), 2);
+  EXPECT_EQ(contest_points(1, 1, 15), 0);
+}
+
+TEST(Points, ASkipIsNotAZero) {
+  EXPECT_EQ(scored({team("waiting", {Cell{.attempts = 1}})}).standings.front().score, std::nullopt);
+}
+
+TEST(Points, EachAttemptAfterTheTenthCostsOne) {
+  const Board board = scored({team("ten", {passed(41, 0.001, 10)}), team("twelve", {passed(21, 0.001, 12)}),
+                              team("many", {passed(2, 0.001, 50)})});
+  EXPECT_DOUBLE_EQ(*find(board, "ten").score, 15);
+  EXPECT_DOUBLE_EQ(*find(board, "twelve").score, 5.5);
+  EXPECT_EQ(find(board, "many").score, 0);
+}
+
+TEST(Points, TiesShareThem) {
+  const Board board = scored({team("a", {passed(5.02)}), team("b", {passed(5)}), team("c", {passed(3)})});
+  EXPECT_EQ(find(board, "a").rank, 1);
+  EXPECT_EQ(find(board, "b").rank, 1);
+  EXPECT_EQ(find(board, "c").rank, 3);
+  EXPECT_DOUBLE_EQ(*find(board, "a").score, std::sqrt(5.02 * 5) - 1);
+  EXPECT_EQ(find(board, "a").score, find(board, "b").score);
+  EXPECT_EQ(rank_text(board, find(board, "b")), "1=");
+}
+
+TEST(Points, AnErraticEntryGainsNothingByItsNoise) {
+  const Board board =
+      scored({team("first", {passed(10)}), team("second", {passed(9)}), team("erratic", {passed(5, 1)})});
+  EXPECT_DOUBLE_EQ(*find(board, "first").score, 9);
+  EXPECT_EQ(find(board, "erratic").rank, 2);
+}
+
+TEST(Points, ADisqualifiedTeamDoesNotSetTheScale) {
+  Standing cheat = team("cheat", {passed(1000)});
+  cheat.facts.disqualified = "copied";
+  const Board board = scored({cheat, team("honest", {passed(4)})});
+  EXPECT_DOUBLE_EQ(*board.standings.front().score, 3);
+  EXPECT_EQ(board.standings.back().rank, std::nullopt);
+  EXPECT_EQ(board.standings.back().score, std::nullopt);
+}
+
+TEST(Geomean, MoreProblemsSolvedComeFirst) {
+  const Board board = scored({team("one", {passed(100), wrong()}), team("both", {passed(2), passed(8)}),
+                              team("same", {passed(8), passed(2)})},
+                             {});
+  EXPECT_DOUBLE_EQ(*find(board, "both").score, 4);
+  EXPECT_EQ(find(board, "both").rank, 1);
+  EXPECT_EQ(find(board, "same").rank, 1);
+  EXPECT_EQ(find(board, "one").rank, 3);
+}
+
+TEST(Outcome, ANoisyBaselineBlursOnlyEntriesThatWereTimedApart) {
+  const auto timed = [](const std::string& name, std::vector<double> samples) {
+    return Record{.variant = name, .verdict = Verdict::passed, .samples_s = std::move(samples)};
+  };
+  std::vector records = {timed("base", {5, 8, 10, 12, 20}), timed("x", {1, 1, 1, 1, 1}),
+                         timed("y", {1.1, 1.1, 1.1, 1.1, 1.1})};
+  rank_records(records, "base");
+  const auto ahead = [&](Timed how) {
+    return surely_ahead(outcome_of(records, "x", how).standing, outcome_of(records, "y", how).standing);
+  };
+  EXPECT_DOUBLE_EQ(outcome_of(records, "x", Timed::apart).speedup.value, 10);
+  EXPECT_TRUE(ahead(Timed::together));
+  EXPECT_FALSE(ahead(Timed::apart));
+}
+
+TEST(Records, GoBackToTheEarlierHolderOnDisqualification) {
+  const std::vector<Holder> history = {{.task = "t", .machine = "m", .team = "old"},
+                                       {.task = "t", .machine = "m", .team = "new"},
+                                       {.task = "t", .machine = "other", .team = "old"}};
+  EXPECT_EQ(standing_records(history, {}).size(), 2);
+  EXPECT_EQ(standing_records(history, {}).front().team, "new");
+  EXPECT_EQ(standing_records(history, {.teams = {{"new", {.disqualified = "copied"}}}}).front().team, "old");
+}
+
+TEST(Formats, NamesStayText) {
+  const std::string name = "=1+1 <script>é|*x*\x1b[31m,\"";
+  Standing standing = team(name, {passed(2)});
+  standing.facts.affiliation = standing.cells[0].counted.file = name;
+  Board board = scored({standing});
+  board.name = name;
+  board.records = {{.team = name}};
+  const Document document = leaderboard_document(board);
+
+  EXPECT_THAT(as_html(document), Not(HasSubstr("<script")));
+  EXPECT_THAT(as_html(document), HasSubstr("=1+1 &lt;script&gt;é|*x*"));
+  EXPECT_THAT(as_markdown(document), HasSubstr(R"(| =1+1 &lt;script&gt;é\|\*x\*)"));
+  EXPECT_THAT(as_terminal_text(document), Not(HasSubstr("\x1b")));
+  for (const std::string& csv : {leaderboard_csv(board), records_csv(board)}) {
+    EXPECT_THAT(csv, HasSubstr(R"(,"'=1+1 <script>é|*x*\x1b[31m,""",)"));
+    EXPECT_THAT(csv, Not(HasSubstr("\"=")));
+  }
+  EXPECT_EQ(parse_json(leaderboard_json(board), "board").at("teams").items()[0].at("team").string(), name);
+}
+
+}  // namespace
+}  // namespace podium::contest
