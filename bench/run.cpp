@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "bench/judge/entries.hpp"
+#include "bench/matrices/inputs.hpp"
 #include "bench/option_types.hpp"
 #include "bench/session.hpp"
 #include "harness/core/error.hpp"
-#include "harness/measure/host.hpp"
+#include "harness/core/registry.hpp"
 
 namespace podium {
 namespace {
@@ -15,6 +16,7 @@ struct Options {
   std::string suite = "quick";
   Benchmark overrides;
   std::vector<std::string> inputs;
+  InputOptions reading;
   SubmissionOptions submissions;
   SessionOptions session;
 };
@@ -31,19 +33,25 @@ CommandLine repeat_command(const Options& options) {
   command.add_list("--variants", options.overrides.variants);
   if (!options.inputs.empty()) command.add("--input");
   for (const std::string& input : options.inputs) command.add(input);
+  for (const std::string& word : options.reading.words()) command.add(word);
   if (!options.submissions.files.empty()) command.add("--with");
   options.submissions.repeat(command);
   options.session.repeat(command, {});
   return command;
 }
 
+std::vector<FileMatrix> read_inputs(const Options& options, const Suite& suite) {
+  if (options.inputs.empty()) return {};
+  InputRequest request{.problem = find_problem(suite.benchmarks.front().problem), .paths = options.inputs};
+  const std::vector<std::string>& ops = options.overrides.ops;
+  if (!ops.empty() && ops.front().size() == request.op.size()) request.op = ops.front();
+  return matrices_of(read_operands(request, options.reading));
+}
+
 int run_command(const Options& options) {
   const Suite suite = load_suite(options.suite);
   const std::vector<Source> sources = options.submissions.sources();
-  std::vector<FileMatrix> files;
-  files.reserve(options.inputs.size());
-  for (const std::string& input : options.inputs)
-    files.push_back(read_matrix_file(input, available_memory_bytes() / 4));
+  const std::vector<FileMatrix> files = read_inputs(options, suite);
 
   // Submissions always take part, but --variants may name them too, or them alone.
   Benchmark overrides = options.overrides;
@@ -87,6 +95,7 @@ Action declare(CLI::App& app) {
       ->type_name("FILE");
   app.add_option("--with", options->submissions.files, "Add these submissions; see podium judge --help")
       ->type_name("[NAME=]FILE");
+  options->reading.declare(app);
   options->session.declare(app);
   options->submissions.declare(app);
   return [options] { return run_command(*options); };

@@ -3,7 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
+#include "harness/files/decimal.hpp"
 #include "harness/files/matrix_file.hpp"
 #include "harness/files/scanner.hpp"
 
@@ -17,10 +20,50 @@ struct Extent {
   std::size_t offset = 0;
 };
 
-/// Fails if the matrix is empty or needs more than `max_bytes`. After this, rows * cols cannot overflow.
+std::string readable_bytes(double bytes);
+/// As in "the limit of 2 GiB (--input-limit)".
+std::string describe_limit(std::uint64_t max_bytes);
+
+/// Why the matrix cannot be held: it is empty, or needs more than `max_bytes`. If there is no objection,
+/// rows * cols cannot overflow.
+std::string objection_to(const Extent& extent, std::uint64_t max_bytes);
+
+/// Fails with that objection.
 void check_extent(const Scanner& text, const Extent& extent, std::uint64_t max_bytes);
 
 /// A matrix of zeros, for an extent that has been checked.
 FileMatrix allocate(const Scanner& text, const Extent& extent);
+
+/// Collects entries by rows. They are real until the first complex one.
+class Entries {
+ public:
+  /// Checks `most` and reserves room for it.
+  Entries(const Scanner& text, const Extent& most, std::uint64_t max_bytes);
+
+  [[gnu::always_inline]] void append(Number value) {
+    if (value.is_complex && !most_.is_complex) become_complex();
+    push(value.re);
+    if (most_.is_complex) push(value.im);
+  }
+
+  /// Appends at most `most` by scan_short_integers, and says how many.
+  std::int64_t append_short_integers(std::string_view& text, char separator, std::int64_t most);
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(values_) >> (most_.is_complex ? 1 : 0); }
+  void truncate(std::int64_t size) {
+    values_.resize(static_cast<std::size_t>(most_.is_complex ? 2 * size : size));
+  }
+  FileMatrix to_matrix(std::int64_t cols) &&;
+
+ private:
+  /// By value, so that the caller's number can stay in registers.
+  void push(double part) { values_.push_back(part); }
+  void become_complex();
+
+  Scanner text_;
+  Extent most_;
+  std::uint64_t max_bytes_;
+  std::vector<double> values_;
+};
 
 }  // namespace podium::files

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -10,29 +11,36 @@
 #include <system_error>
 
 #include "harness/core/error.hpp"
+#include "harness/files/allocate.hpp"
 
 namespace podium::files {
 namespace {
 
 struct Close {
-  void operator()(std::FILE* file) const { std::fclose(file); }
+  void operator()(std::FILE* file) const {
+    if (file != stdin) std::fclose(file);
+  }
 };
 
 [[noreturn]] void fail_with_errno(const std::filesystem::path& path) {
   const std::string cause = std::generic_category().message(errno);
-  throw UsageError(fmt::format("{}: cannot be read: {}", path.string(), cause));
+  throw UsageError(fmt::format("{}: cannot be read: {}", name_of_file(path), cause));
 }
 
 }  // namespace
 
+std::string name_of_file(const std::filesystem::path& path) {
+  return path == "-" ? "<stdin>" : path.string();
+}
+
 void FileBytes::Unmap::operator()(char* address) const { munmap(address, size); }
 
 FileBytes::FileBytes(const std::filesystem::path& path, std::uint64_t max_stream_bytes) {
-  const std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), "rbe"));
+  const std::unique_ptr<std::FILE, Close> file(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
   struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) fail_with_errno(path);
 
-  if (S_ISREG(status.st_mode) && status.st_size > 0) {
+  if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(fileno(file.get()), 0, SEEK_CUR) == 0) {
     const auto size = static_cast<std::size_t>(status.st_size);
     void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
     if (address != MAP_FAILED) {
@@ -44,8 +52,8 @@ FileBytes::FileBytes(const std::filesystem::path& path, std::uint64_t max_stream
   std::array<char, 65536> block{};
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
     if (copy_.size() + size > max_stream_bytes) {
-      throw UsageError(
-          fmt::format("{}: the stream goes on past the limit of {} bytes", path.string(), max_stream_bytes));
+      throw UsageError(fmt::format("{}: the stream goes on past {}", name_of_file(path),
+                                   describe_limit(max_stream_bytes)));
     }
     copy_.append(block.data(), size);
   }

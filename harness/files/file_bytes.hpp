@@ -9,6 +9,9 @@
 
 namespace podium::files {
 
+/// What messages call the file. The path "-" is standard input.
+std::string name_of_file(const std::filesystem::path& path);
+
 class FileBytes {
  public:
   /// Throws UsageError if the file cannot be read, or cannot be mapped and goes on past `max_stream_bytes`.

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "harness/core/error.hpp"
+#include "harness/files/decimal.hpp"
 
 namespace podium::files {
 namespace {
@@ -15,63 +16,59 @@ struct Signature {
   std::string_view prefix;
   std::string_view format;
   std::string_view remedy;
+  std::size_t offset = 0;
 };
 
 constexpr std::string_view matlab_remedy =
-    "in MATLAB or Octave, write it as text with f = fopen('A.txt', 'w'); fprintf(f, '%.17g\\n', size(A, 1), "
-    "A.'); fclose(f) if it is real and square, or convert it in Python with scipy.io.mmwrite('A.mtx', "
-    "scipy.io.loadmat(FILE)['A'])";
-constexpr std::string_view scipy_remedy = "load it in Python and save it with scipy.io.mmwrite('A.mtx', A)";
+    "save the matrix as text in MATLAB or Octave with save('A.txt', 'A', '-ascii', '-double'), or with "
+    "dlmwrite('A.csv', A, 'precision', 17) if it is complex; or convert it in Python with "
+    "scipy.io.mmwrite('A.mtx', scipy.io.loadmat(FILE)['A'])";
+constexpr std::string_view numpy_remedy = "load it in Python and save it with numpy.save('A.npy', A)";
 
-constexpr std::array<Signature, 11> signatures = {{
+constexpr std::array<Signature, 12> signatures = {{
     {"MATLAB 5.0 MAT-file", "a MATLAB binary file", matlab_remedy},
     {"MATLAB 7.3 MAT-file", "a MATLAB binary file", matlab_remedy},
     {"Octave-1-", "an Octave binary file", matlab_remedy},
     {"# Created by Octave", "an Octave workspace", matlab_remedy},
-    {"\x93NUMPY", "a NumPy .npy file", "convert it with scipy.io.mmwrite('A.mtx', numpy.load(FILE))"},
-    {"\x89HDF", "an HDF5 file", scipy_remedy},
-    {"PK\x03\x04", "a zip archive (.zip, .npz or a spreadsheet)", "unpack or export the matrix first"},
-    {"\x1F\x8B", "a gzip archive", "unpack it first, with gunzip (or tar -xf for a .tar.gz)"},
+    {"\x89HDF", "an HDF5 file", numpy_remedy},
+    {"PK\x03\x04", "a zip archive (.zip, .npz or a spreadsheet)", "unzip it, or export the sheet as CSV"},
+    {"\xD0\xCF\x11\xE0", "an Excel workbook", "export the sheet as CSV"},
+    {"ustar", "a tar archive", "unpack it first, with tar -xf", 257},
+    {"\x1F\x8B", "a gzip archive inside another", "unpack it first, with gunzip"},
     {"BZh", "a bzip2 archive", "unpack it first, with bunzip2"},
     {"\3757zXZ\0"sv, "an xz archive", "unpack it first, with unxz"},
     {"\x28\xB5\x2F\xFD", "a Zstandard archive", "unpack it first, with unzstd"},
 }};
 
-constexpr std::string_view known_formats =
-    "Podium reads Matrix Market, which begins with %%MatrixMarket, and square text: the order n on a line "
-    "of its own, then n*n numbers by rows with white space between them";
-
 /// How much of a file is searched for the zero bytes that no text has.
 constexpr std::size_t sniffed_bytes = 4096;
+
+/// Version 4 has no signature, but five little-endian words (type, rows, columns, whether complex, and the
+/// length of the name) and then the name.
+bool is_matlab_4(std::string_view bytes) {
+  const auto is_small = [&](std::size_t word, unsigned char most) {
+    return static_cast<unsigned char>(bytes[4 * word]) <= most && bytes.substr(4 * word + 1, 3) == "\0\0\0"sv;
+  };
+  return bytes.size() > 21 && is_small(0, 52) && is_small(3, 1) && is_small(4, 64) && is_letter(bytes[20]);
+}
+
+[[noreturn]] void refuse(std::string_view name, std::string_view format, std::string_view remedy) {
+  throw UsageError(fmt::format("{}: this is {}, which Podium does not read; {}", name, format, remedy));
+}
 
 }  // namespace
 
 void refuse_known_format(std::string_view name, std::string_view bytes) {
-  for (const Signature& signature : signatures) {
-    if (!bytes.starts_with(signature.prefix)) continue;
-    throw UsageError(fmt::format("{}: this is {}, which Podium does not read; {}", name, signature.format,
-                                 signature.remedy));
+  for (const auto& [prefix, format, remedy, offset] : signatures) {
+    if (offset <= bytes.size() && bytes.substr(offset).starts_with(prefix)) refuse(name, format, remedy);
   }
+  if (is_matlab_4(bytes)) refuse(name, "a MATLAB binary file", matlab_remedy);
 }
 
 void refuse_binary(const Scanner& text) {
-  if (text.rest().substr(0, sniffed_bytes).find('\0') != std::string_view::npos) {
-    throw UsageError(fmt::format("{}: this is a binary file. {}", text.name(), known_formats));
-  }
-}
-
-void refuse_unknown_text(Scanner text) {
-  if (!text.next_token()) throw UsageError(fmt::format("{}: the file holds no numbers", text.name()));
-
-  const std::size_t start = text.offset();
-  text.skip_title();
-  if (!text.next_token()) text.fail(start, fmt::format("the file holds no matrix. {}", known_formats));
-  const std::size_t first_row = text.offset();
-  const std::string_view line = text.take_line();
-  if (line.find_first_of(",;") != std::string_view::npos) {
-    text.fail(first_row, fmt::format("this looks like a CSV table. {}", known_formats));
-  }
-  text.fail(first_row, fmt::format("this looks like a table without its order. {}", known_formats));
+  if (text.rest().substr(0, sniffed_bytes).find('\0') == std::string_view::npos) return;
+  refuse(text.name(), "a binary file of some kind",
+         "the formats are NumPy's .npy, Matrix Market, CSV and other tables, and square text");
 }
 
 }  // namespace podium::files

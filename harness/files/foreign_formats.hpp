@@ -13,7 +13,4 @@ void refuse_known_format(std::string_view name, std::string_view bytes);
 /// Throws UsageError if what was decoded is no text at all.
 void refuse_binary(const Scanner& text);
 
-/// Throws UsageError, saying what the text seems to be. For text that no reader claims.
-[[noreturn]] void refuse_unknown_text(Scanner text);
-
 }  // namespace podium::files

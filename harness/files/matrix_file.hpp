@@ -1,8 +1,7 @@
-// Reads a user's matrix. The format is told by the file's content, never by its name.
+// A user's matrix in memory. MatrixSource reads one, and matrix_bytes writes one.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -16,9 +15,5 @@ struct FileMatrix {
   bool is_complex = false;
   std::vector<double> values;  ///< Real and imaginary parts alternate if the matrix is complex.
 };
-
-/// Throws UsageError, with file, line and column, for a file that is malformed, holds NaN or Inf, or
-/// describes a matrix of more than `max_bytes`. That last check comes before the matrix is allocated.
-FileMatrix read_matrix_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 }  // namespace podium

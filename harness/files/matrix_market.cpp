@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "harness/files/allocate.hpp"
+#include "harness/files/number.hpp"
+#include "harness/files/number_reader.hpp"
 
 namespace podium::files {
 namespace {
@@ -47,16 +49,14 @@ struct Header {
   std::int64_t entries = 0;
 };
 
-bool equals_in_any_case(std::string_view text, std::string_view lower_case) {
-  return std::ranges::equal(text, lower_case, {}, [](char c) { return c >= 'A' && c <= 'Z' ? c + 32 : c; });
-}
-
 /// Moves just past the word %%MatrixMarket, if only comments and titles come before it.
 bool find_banner(Scanner& text) {
   Scanner numbers = text;
   numbers.skip_title();
   for (text.skip_white_space(); text.offset() < numbers.offset(); text.skip_white_space()) {
+    // Were a banner with something stuck to its front overlooked, the entries would read as a table.
     std::string_view word = text.take_token();
+    word.remove_prefix(std::min(word.find('%'), word.size()));
     const std::size_t percents = std::min(word.find_first_not_of('%'), word.size());
     word.remove_prefix(percents);
     if (percents == 2 && word.empty() && text.next_on_line()) word = text.take_token();
@@ -131,7 +131,8 @@ void read_size_line(Scanner& text, Header& header, std::uint64_t max_bytes) {
 /// Reads the lines after the header, one entry each.
 class EntryReader {
  public:
-  EntryReader(const Scanner& body, const Header& header) : body_(body), text_(body), header_(header) {}
+  EntryReader(const Scanner& body, const Header& header, const ReadOptions& options)
+      : body_(body), text_(body), numbers_(body, options), header_(header) {}
 
   FileMatrix read() && {
     // A file that is plainly too short is not worth the memory.
@@ -143,6 +144,7 @@ class EntryReader {
       read_array();
     }
     if (text_.next_token()) fail_count(text_.offset());
+    numbers_.finish();
     if (header_.symmetry != Symmetry::general) fill_in_mirror_images();
     return std::move(matrix_);
   }
@@ -214,7 +216,9 @@ class EntryReader {
 
   double take_number() {
     if (!text_.next_on_line()) fail_layout();
-    return text_.take_number();
+    const Number value = numbers_.take(text_);
+    if (value.is_complex) fail_layout();
+    return value.re;
   }
 
   /// Takes the rest of the line.
@@ -260,6 +264,7 @@ class EntryReader {
 
   Scanner body_;
   Scanner text_;
+  NumberReader numbers_;
   Header header_;
   FileMatrix matrix_;
   std::size_t entry_ = 0;  ///< Where the current entry begins.
@@ -269,10 +274,10 @@ class EntryReader {
 
 bool is_matrix_market(Scanner text) { return find_banner(text); }
 
-FileMatrix read_matrix_market(Scanner text, std::uint64_t max_bytes) {
+Reading read_matrix_market(Scanner text, std::uint64_t max_bytes, const ReadOptions& options) {
   Header header = read_banner(text);
   read_size_line(text, header, max_bytes);
-  return EntryReader(text, header).read();
+  return {.matrix = EntryReader(text, header, options).read(), .format = "Matrix Market"};
 }
 
 }  // namespace podium::files

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include "harness/files/matrix_file.hpp"
+#include "harness/files/read_options.hpp"
+#include "harness/files/reading.hpp"
 #include "harness/files/scanner.hpp"
 
 namespace podium::files {
@@ -11,6 +12,6 @@ namespace podium::files {
 /// Whether the banner comes before the first number.
 bool is_matrix_market(Scanner text);
 
-FileMatrix read_matrix_market(Scanner text, std::uint64_t max_bytes);
+Reading read_matrix_market(Scanner text, std::uint64_t max_bytes, const ReadOptions& options);
 
 }  // namespace podium::files

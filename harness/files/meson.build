@@ -1,19 +1,29 @@
-# Readers of users' matrix files.
+# Readers and writers of users' matrix files.
+zlib = dependency('zlib', include_type: 'system')
 matrix_files = declare_dependency(
   link_with: static_library(
     'matrix_files',
     'allocate.cpp',
+    'cells.cpp',
+    'decimal.cpp',
     'encoding.cpp',
     'file_bytes.cpp',
     'foreign_formats.cpp',
-    'matrix_file.cpp',
+    'gzip.cpp',
     'matrix_market.cpp',
+    'matrix_source.cpp',
+    'npy.cpp',
     'number.cpp',
+    'number_reader.cpp',
+    'plain_text.cpp',
     'scanner.cpp',
     'square_text.cpp',
+    'table.cpp',
+    'table_layout.cpp',
+    'writer.cpp',
     include_directories: root,
-    dependencies: fmt,
+    dependencies: [fmt, zlib],
   ),
   include_directories: root,
-  dependencies: fmt,
+  dependencies: [fmt, zlib],
 )

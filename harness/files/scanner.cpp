@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -25,21 +24,19 @@ constexpr char dos_end_of_file = '\x1A';
 /// Up to here a double holds every whole number.
 constexpr double largest_count = 0x1p53;
 
-constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// A minus, a point or a digit: the start of nearly every token.
-constexpr bool starts_number(char c) { return c >= '-' && c <= '9' && c != '/'; }
-
 }  // namespace
 
-/// The bytes of the separator at `offset`, or 0. A comma is one only if white space follows it.
+Scanner Scanner::with_separating_commas() const {
+  Scanner copy = *this;
+  copy.commas_separate_ = true;
+  return copy;
+}
+
 std::size_t Scanner::blank_length(std::size_t offset) const {
   const char c = text_[offset];
   if (is_space(c)) return is_line_end(c) ? 0 : 1;
   if (c == ';' || c == dos_end_of_file) return 1;
-  if (c == ',') return offset + 1 == text_.size() || is_space(text_[offset + 1]) ? 1 : 0;
+  if (c == ',') return commas_separate_ || offset + 1 == text_.size() || is_space(text_[offset + 1]) ? 1 : 0;
   if (c == '"') return text_.substr(offset).starts_with(R"("")") ? 2 : 0;  // An empty cell.
   if (static_cast<unsigned char>(c) < 0x80) return 0;
   for (const std::string_view blank : unicode_blanks) {
@@ -52,12 +49,7 @@ bool Scanner::starts_comment(std::size_t offset) const {
   const char c = text_[offset];
   const auto stands_here = [&](std::string_view word) { return text_.substr(offset).starts_with(word); };
   if (c == '#') return std::ranges::none_of(cell_errors, stands_here);
-  return c == '%' || c == '!' || stands_here("//");
-}
-
-/// A comment does not end a token: 5% and Microsoft's 1.#INF must not be read as 5 and 1.
-inline bool Scanner::ends_token(std::size_t offset) const {
-  return offset == text_.size() || is_space(text_[offset]) || blank_length(offset) > 0;
+  return c == '%' || c == '!' || stands_here("//") || stands_here("```");
 }
 
 void Scanner::skip_white_space() {
@@ -71,15 +63,18 @@ void Scanner::skip_white_space() {
 void Scanner::skip_title() {
   while (next_token()) {
     const std::string_view token = Scanner(*this).take_token();
-    const std::size_t first = token.find_first_not_of("+-.\"'");
+    const std::size_t first = token.find_first_not_of("+-.\"'(");
     if (parse_number(token) || (first != std::string_view::npos && is_digit(token[first]))) return;
     take_line();
   }
 }
 
-bool Scanner::next_token() {
-  while (offset_ < text_.size() && is_space(text_[offset_])) ++offset_;
-  if (offset_ < text_.size() && starts_number(text_[offset_])) return true;
+void Scanner::skip_line() {
+  take_line();
+  offset_ = std::min(offset_ + (rest().starts_with("\r\n") ? 2 : 1), text_.size());
+}
+
+bool Scanner::find_token() {
   for (skip_white_space(); offset_ < text_.size(); skip_white_space()) {
     if (!starts_comment(offset_)) return true;
     take_line();
@@ -87,10 +82,9 @@ bool Scanner::next_token() {
   return false;
 }
 
-bool Scanner::next_on_line() {
+bool Scanner::find_on_line() {
   while (offset_ < text_.size() && !is_line_end(text_[offset_])) {
-    if (starts_number(text_[offset_])) return true;
-    const std::size_t length = text_[offset_] == ' ' ? 1 : blank_length(offset_);
+    const std::size_t length = blank_length(offset_);
     if (length == 0) return !starts_comment(offset_);
     offset_ += length;
   }
@@ -109,63 +103,6 @@ std::string_view Scanner::take_line() {
   return text_.substr(start, offset_ - start);
 }
 
-double Scanner::take_number() {
-  double value = 0;
-  if (numbers_are_short_) {
-    const std::size_t length = parse_short_decimal(rest(), value);
-    if (length > 0 && ends_token(offset_ + length)) {
-      offset_ += length;
-      return value;
-    }
-  }
-  const auto [stop, error] = std::from_chars(text_.data() + offset_, text_.data() + text_.size(), value);
-  const auto end = static_cast<std::size_t>(stop - text_.data());
-  if (error != std::errc() || !ends_token(end) || !std::isfinite(value)) return take_unusual_number();
-  numbers_are_short_ = end - offset_ <= short_decimal_length;
-  offset_ = end;
-  return value;
-}
-
-double Scanner::take_unusual_number() {
-  const std::size_t start = offset_;
-  const std::string_view token = take_token();
-  const bool has_comma = token.find(',') != std::string_view::npos;
-  const std::optional<double> value = parse_number(token);
-  if (!value) {
-    const char* hint = has_comma ? "; put white space between numbers, and do not group thousands" : "";
-    fail(start, fmt::format("{} is not a number{}", in_quotes(token), hint));
-  }
-  if (!std::isfinite(*value)) {
-    const bool overflows = token.find_first_of("nN") == std::string_view::npos;
-    fail(start, fmt::format("{} {}; a matrix must hold finite numbers", in_quotes(token),
-                            overflows ? "is too large for 64 bits" : "is not finite"));
-  }
-  if (has_comma && !has_decimal_commas_) confirm_decimal_commas(start, token);
-  return *value;
-}
-
-/// Commas are decimal if no number in the file has a point, and one has a comma that cannot group thousands.
-void Scanner::confirm_decimal_commas(std::size_t offset, std::string_view token) {
-  Scanner all(name_, text_);
-  all.skip_title();
-  while (all.next_token()) {
-    const std::string_view other = all.take_token();
-    if (other.find('.') != std::string_view::npos) {
-      fail(offset, fmt::format("{} has a comma but {} has a decimal point; use one kind of decimal mark, put "
-                               "white space between numbers, and do not group thousands",
-                               in_quotes(token), in_quotes(other)));
-    }
-    if (!has_decimal_commas_ && other.find(',') != std::string_view::npos) {
-      has_decimal_commas_ = !comma_may_group_thousands(other);
-    }
-  }
-  if (!has_decimal_commas_) {
-    fail(offset, fmt::format("the comma in {} may be a decimal mark or may group thousands; write a decimal "
-                             "point, or leave the comma out",
-                             in_quotes(token)));
-  }
-}
-
 std::int64_t Scanner::take_count(std::string_view what) {
   const std::size_t start = offset_;
   std::int64_t count = 0;
@@ -179,12 +116,12 @@ std::int64_t Scanner::take_count(std::string_view what) {
 
   // Programs that know only floating point write 3 as 3.0000000e+00.
   const std::string_view token = take_token();
-  const auto value = token.find(',') == std::string_view::npos ? parse_number(token) : std::nullopt;
-  if (!value || *value < 0 || *value != std::floor(*value)) {
+  const auto value = token.find(',') == std::string_view::npos ? parse_number(token, '.') : std::nullopt;
+  if (!value || value->is_complex || value->re < 0 || value->re != std::floor(value->re)) {
     fail(start, fmt::format("{} must be a whole number and not negative, but is {}", what, in_quotes(token)));
   }
-  if (*value > largest_count) fail(start, fmt::format("{} is too large: {}", what, in_quotes(token)));
-  return static_cast<std::int64_t>(*value);
+  if (value->re > largest_count) fail(start, fmt::format("{} is too large: {}", what, in_quotes(token)));
+  return static_cast<std::int64_t>(value->re);
 }
 
 std::int64_t Scanner::tokens_left() const {
@@ -205,7 +142,7 @@ std::int64_t Scanner::lines_left() const {
   return count;
 }
 
-void Scanner::fail(std::size_t offset, std::string_view message) const {
+std::string Scanner::located(std::size_t offset, std::string_view message) const {
   std::int64_t line = 1;
   std::int64_t column = 1;
   for (std::size_t i = 0; i < offset; ++i) {
@@ -217,7 +154,11 @@ void Scanner::fail(std::size_t offset, std::string_view message) const {
       ++column;
     }
   }
-  throw UsageError(fmt::format("{}:{}:{}: {}", name_, line, column, message));
+  return fmt::format("{}:{}:{}: {}", name_, line, column, message);
+}
+
+void Scanner::fail(std::size_t offset, std::string_view message) const {
+  throw UsageError(located(offset, message));
 }
 
 std::string in_quotes(std::string_view token) {

@@ -2,69 +2,110 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "harness/files/allocate.hpp"
-#include "harness/files/number.hpp"
+#include "harness/files/number_reader.hpp"
 
 namespace podium::files {
 namespace {
 
-/// Whether there are several lines, all of the same number of tokens, and more than one.
-bool is_table(Scanner text) {
-  const std::int64_t width = text.tokens_left_on_line();
-  if (width == 1) return false;
-  std::int64_t lines = 0;
-  for (; text.next_token(); text.take_line(), ++lines) {
-    if (text.tokens_left_on_line() != width) return false;
-  }
-  return lines > 1;
+/// `body` stands just after the order.
+[[noreturn]] void fail_count(const Scanner& body, std::size_t offset, std::int64_t order, Expect expect) {
+  const std::int64_t found = body.tokens_left();
+  const std::int64_t promised = order * (order + (expect == Expect::system ? 1 : 0));
+  std::string_view hint;
+  if (found == body.lines_left()) hint = "; if it is a column of numbers, give --layout table";
+  if (fits_order(order, found, Expect::system)) hint = "; that is a system, which 'podium solve' takes alone";
+  if (expect == Expect::system) hint = found == order * order ? "; b is missing" : "";
+  body.fail(offset, fmt::format("the order {} promises {} number{}{}, but the file holds {}{}", order,
+                                promised, promised == 1 ? "" : "s",
+                                expect == Expect::system ? " for A and b" : "", found, hint));
 }
 
-/// `body` stands just after the order.
-[[noreturn]] void fail_count(const Scanner& body, std::size_t offset, std::int64_t order) {
-  const std::int64_t found = body.tokens_left();
-  std::string_view hint;
-  if (found == order * order + order)
-    hint = "; if the surplus is a right-hand side, give it a file of its own";
-  if (found < order * order && body.rest().find(',') != std::string_view::npos) {
-    hint = "; numbers need white space between them, not just commas";
+/// Commas without a space after them are decimal marks, unless only the other reading gives the right count.
+bool commas_separate(const Scanner& body, std::int64_t order, const ReadOptions& options) {
+  if (options.delimiter) return options.delimiter == ',';
+  if (options.decimal_mark == ',' || body.rest().find(',') == std::string_view::npos) return false;
+  return !fits_order(order, body.tokens_left(), options.expect) &&
+         fits_order(order, body.with_separating_commas().tokens_left(), options.expect);
+}
+
+/// Whether the order has a line of its own, and each other line holds order + 1 numbers.
+bool has_augmented_rows(Scanner body, std::int64_t order) {
+  if (order == 1 || body.next_on_line()) return false;
+  for (; body.next_token(); body.take_line()) {
+    if (body.tokens_left_on_line() != order + 1) return false;
   }
-  body.fail(offset, fmt::format("the order {} promises {} number{}, but the file holds {}{}", order,
-                                order * order, order == 1 ? "" : "s", found, hint));
+  return true;
+}
+
+/// From A followed by b to the rows of [A b].
+void interleave_right_side(FileMatrix& system) {
+  const std::int64_t parts = system.is_complex ? 2 : 1;
+  const std::int64_t row = system.rows * parts;
+  const auto values = system.values.begin();
+  const std::vector<double> b(values + system.rows * row, system.values.end());
+  for (std::int64_t i = system.rows - 1; i >= 0; --i) {
+    const auto end = values + i * (row + parts) + row;
+    if (i > 0) std::copy_backward(values + i * row, values + (i + 1) * row, end);
+    std::copy_n(b.begin() + i * parts, parts, end);
+  }
 }
 
 }  // namespace
 
-bool is_square_text(Scanner text) {
-  text.skip_title();
-  if (!text.next_token() || is_table(text)) return false;
-  const std::string_view order = text.take_token();
-  return order.find(',') == std::string_view::npos && parse_number(order).has_value();
+bool fits_order(std::int64_t order, std::int64_t count, Expect expect) {
+  if (order < 1 || count % order != 0) return false;
+  return (count / order == order && expect != Expect::system) ||
+         (count / order == order + 1 && expect != Expect::matrix);
 }
 
-FileMatrix read_square_text(Scanner text, std::uint64_t max_bytes) {
+Reading read_square_text(Scanner text, std::uint64_t max_bytes, const ReadOptions& options) {
   text.skip_title();
   const std::size_t start = text.offset();
-  const std::int64_t order = text.take_count("the order");
-  const Extent extent{.rows = order, .cols = order, .offset = start};
-  check_extent(text, extent, max_bytes);
+  Scanner first = text.with_separating_commas();
+  const std::int64_t order = first.take_count("the order");
+  const std::int64_t most_cols = order + (order > 0 && options.expect != Expect::matrix ? 1 : 0);
+  const Extent most{.rows = order, .cols = most_cols, .offset = start};
+  check_extent(text, most, max_bytes);
 
-  // A file that is plainly too short is not worth the memory.
+  // A spreadsheet pads the order's line with commas.
+  if (!Scanner(first).next_on_line()) first.take_line();
+  text.seek(first.offset());
+  const bool has_commas = commas_separate(text, order, options);
+  if (has_commas) text = first;
   const Scanner body = text;
-  if (std::cmp_greater(order * order, body.rest().size())) fail_count(body, start, order);
+  // A file that is plainly too short is not worth the memory.
+  if (std::cmp_greater(order * order, body.rest().size())) fail_count(body, start, order, options.expect);
 
-  FileMatrix matrix = allocate(text, extent);
-  for (double& value : matrix.values) {
-    if (!text.next_token()) fail_count(body, start, order);
-    value = text.take_number();
+  NumberReader numbers(text, options, has_commas);
+  Entries entries(text, most, max_bytes);
+  for (std::int64_t left = order * most_cols; left > 0 && text.next_token(); --left) {
+    const std::size_t before = text.offset();
+    entries.append(numbers.take(text));
+    std::string_view rest = text.rest();
+    if (text.offset() - before > 2 || rest.empty() || !is_space(rest.front())) continue;
+    const char separator = rest.front();
+    rest.remove_prefix(1);
+    left -= entries.append_short_integers(rest, separator, left - 1);
+    text.seek(text.offset_of(rest));
   }
   if (text.next_token()) {
     const std::size_t surplus = text.offset();
-    text.take_number();  // If it is no number, that is the better message.
-    fail_count(body, surplus, order);
+    numbers.take(text);  // If it is no number, that is the better message.
+    fail_count(body, surplus, order, options.expect);
   }
-  return matrix;
+  if (!fits_order(order, entries.size(), options.expect)) fail_count(body, start, order, options.expect);
+
+  const std::int64_t cols = entries.size() / order;
+  Reading reading{.matrix = std::move(entries).to_matrix(cols),
+                  .format = cols > order ? "system in square text" : "square text",
+                  .has_decimal_commas = numbers.finish(),
+                  .may_be_augmented = cols > order && !options.layout && has_augmented_rows(body, order)};
+  if (cols > order) interleave_right_side(reading.matrix);
+  return reading;
 }
 
 }  // namespace podium::files

@@ -57,7 +57,8 @@ TEST(MatrixMarket, SumsDuplicates) {
 TEST(MatrixMarket, TakesTheBannerHoweverItIsWritten) {
   for (const std::string start :
        {"  %%MatrixMarket matrix", "%%matrixmarket MATRIX", "\uFEFF\r\n%%MatrixMarket\tmatrix",
-        "%MatrixMarket matrix", "%% MatrixMarket matrix", "% Exported\nA title\n%%MatrixMarket matrix"}) {
+        "%MatrixMarket matrix", "\x1B[1m%%MatrixMarket matrix", "%% MatrixMarket matrix",
+        "% Exported\nA title\n%%MatrixMarket matrix"}) {
     expect_accepted({{start + " Array Real General\r\n%\r\n\r\n 1 2\r\n1D0 % one\r\n%\r\n+2\r\n", {1, 2}}});
   }
 }
@@ -106,7 +107,7 @@ TEST(MatrixMarket, RefusesEntriesThatContradictTheHeader) {
 
 TEST(MatrixMarket, RefusesATooLargeMatrixBeforeAllocating) {
   EXPECT_EQ(refusal(banner + "coordinate real general\n1048576 1048576 0\n"),
-            "2:1: a dense 1048576x1048576 matrix needs 8 TiB, more than the limit of 1 GiB");
+            "2:1: a dense 1048576x1048576 matrix needs 8 TiB, more than the limit of 1 GiB (--input-limit)");
   EXPECT_THAT(refusal(banner + "coordinate complex general\n2 2 0\n", 63),
               testing::HasSubstr("needs 64 bytes"));
   EXPECT_THAT(refusal(banner + "array real general\n4294967296 4294967296\n",

@@ -78,7 +78,7 @@ TEST_F(PublicMatrices, HaveTheirShapeAndLargestSingularValue) {
   };
   for (const auto& [name, rows, cols, norm] : known) {
     SCOPED_TRACE(name);
-    const FileMatrix matrix = read_matrix_file(path_of(name), ample_bytes);
+    const FileMatrix matrix = read_path(path_of(name));
     EXPECT_EQ(matrix.rows, rows);
     EXPECT_EQ(matrix.cols, cols);
     EXPECT_NEAR(largest_singular_value(matrix) / norm, 1, 1e-10);

@@ -7,12 +7,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "harness/core/error.hpp"
-#include "harness/files/matrix_file.hpp"
+#include "harness/files/matrix_source.hpp"
 
 namespace podium::reading {
 
@@ -33,23 +34,37 @@ class TemporaryFile {
   std::string path_ = testing::TempDir() + "podium-" + std::to_string(getpid()) + "-A.mat";
 };
 
-inline FileMatrix read_text(std::string_view content, std::uint64_t max_bytes = ample_bytes) {
-  return read_matrix_file(TemporaryFile(content).path(), max_bytes);
+inline Reading read_fully(std::string_view content, const ReadOptions& options = {},
+                          std::uint64_t max_bytes = ample_bytes) {
+  return MatrixSource("A.mat", content, max_bytes).read(options);
 }
 
-/// The message with which a file is refused, after the path with which it must begin.
-inline std::string refusal_of_path(const std::string& path, std::uint64_t max_bytes = ample_bytes) {
+inline FileMatrix read_text(std::string_view content, std::uint64_t max_bytes = ample_bytes) {
+  return read_fully(content, {}, max_bytes).matrix;
+}
+
+/// The message with which `read` is refused, after the name with which it must begin.
+inline std::string refusal_by(const std::string& name, const std::function<void()>& read) {
   try {
-    read_matrix_file(path, max_bytes);
+    read();
   } catch (const UsageError& error) {
     const std::string message = error.what();
-    return message.starts_with(path + ":") ? message.substr(path.size() + 1) : "(the file is not named)";
+    return message.starts_with(name + ":") ? message.substr(name.size() + 1) : "(the file is not named)";
   }
   return "(accepted)";
 }
 
-inline std::string refusal(std::string_view content, std::uint64_t max_bytes = ample_bytes) {
-  return refusal_of_path(TemporaryFile(content).path(), max_bytes);
+inline FileMatrix read_path(const std::string& path, std::uint64_t max_bytes = ample_bytes) {
+  return MatrixSource(path, max_bytes).read().matrix;
+}
+
+inline std::string refusal_of_path(const std::string& path, std::uint64_t max_bytes = ample_bytes) {
+  return refusal_by(path, [&] { read_path(path, max_bytes); });
+}
+
+inline std::string refusal(std::string_view content, std::uint64_t max_bytes = ample_bytes,
+                           const ReadOptions& options = {}) {
+  return refusal_by("A.mat", [&] { read_fully(content, options, max_bytes); });
 }
 
 struct Accepted {
@@ -62,16 +77,19 @@ struct Refused {
   std::string message;  ///< How the message begins, after the path.
 };
 
-inline void expect_accepted(const std::vector<Accepted>& cases, const std::string& prefix = "") {
+inline void expect_accepted(const std::vector<Accepted>& cases, const std::string& prefix = "",
+                            const ReadOptions& options = {}) {
   for (const auto& [text, values] : cases) {
     SCOPED_TRACE(testing::PrintToString(text));
-    EXPECT_NO_THROW(EXPECT_EQ(read_text(prefix + text).values, values));
+    EXPECT_NO_THROW(EXPECT_EQ(read_fully(prefix + text, options).matrix.values, values));
   }
 }
 
-inline void expect_refused(const std::vector<Refused>& cases, const std::string& prefix = "") {
+inline void expect_refused(const std::vector<Refused>& cases, const std::string& prefix = "",
+                           const ReadOptions& options = {}) {
   for (const auto& [text, message] : cases) {
-    EXPECT_THAT(refusal(prefix + text), testing::StartsWith(message)) << testing::PrintToString(text);
+    EXPECT_THAT(refusal(prefix + text, ample_bytes, options), testing::StartsWith(message))
+        << testing::PrintToString(text);
   }
 }
 

@@ -63,14 +63,25 @@ TEST(Text, TakesEverySpellingOfANumber) {
                    {"'7'", {7}},
                    {"4.9406564584124654e-324", {0x1p-1074}},
                    {"1e-400", {0}},
+                   {"1e-99999999999999999999", {0}},
+                   {"1,234,567.5", {1234567.5}},
+                   {"1.234.567,5", {1234567.5}},
+                   {"1'234.5", {1234.5}},
+                   {"1+2j", {1, 2}},
+                   {"(1-2j)", {1, -2}},
+                   {"(1+-2j)", {1, -2}},
+                   {"-2.5i", {0, -2.5}},
+                   {"(1.5,-2)", {1.5, -2}},
+                   {"3.14-114j", {3.14, -114}},
+                   {"1D1\u22122D1i", {10, -20}},
                    {"1.7976931348623157e308", {1.7976931348623157e308}}},
                   "1\n");
 }
 
 TEST(Text, RefusesWhatOnlyBeginsAsANumber) {
   for (const char* token :
-       {"abc",  "1x",  "1e", "1.2.3",  "1-2",   "1-200", "1.0-2.0", "1.0e1-200", "+-1",     "++1",  "-",
-        "0x10", "1/2", "5%", "1.#INF", "1_000", "\"1",   "1+2j",    "#DIV/0!",   "1,000.5", "1,2,3"}) {
+       {"abc",  "1x",  "1e", "1.2.3",  "1-2",   "1-200", "1.0-2.0", "1.0e1-200", "+-1", "++1",    "-",
+        "0x10", "1/2", "5%", "1.#INF", "1_000", "\"1",   "1+2",     "#DIV/0!",   "(5)", "1,00.5", "1,2,3"}) {
     expect_refused({{token, fmt::format("2:1: '{}' is not a number", token)}}, "1\n");
   }
 }
@@ -79,6 +90,8 @@ TEST(Text, RefusesWhatIsNotFiniteWithItsPosition) {
   expect_refused({{"NaN", "3:3: 'NaN' is not finite"},
                   {"-inf", "3:3: '-inf' is not finite"},
                   {"+Infinity", "3:3: '+Infinity' is not finite"},
+                  {"NA", "3:3: 'NA' is not finite"},
+                  {"1+1e309j", "3:3: '1+1e309j' is too large"},
                   {"1e309", "3:3: '1e309' is too large for 64 bits"},
                   {"1.0+400", "3:3: '1.0+400' is too large for 64 bits"}},
                  "2\n1 1\n1 ");
@@ -89,6 +102,23 @@ TEST(Text, TakesDecimalCommasOnlyWhereTheyCanBeNothingElse) {
       {{"2\n1,234 2,5\n3 -4,0e1", {1.234, 2.5, 3, -40}}, {"2\n1,234;0,125\n3;4", {1.234, 0.125, 3, 4}}});
   expect_refused({{"2\n1 -1,234\n3 12,000", "2:3: the comma in '-1,234' may be a decimal mark or may group"},
                   {"2\n1.5 2\n3 4,5", "3:3: '4,5' has a comma but '1.5' has a decimal point"}});
+}
+
+TEST(Text, TakesTheDecimalMarkThatItIsGiven) {
+  expect_accepted({{"1,234 1\n2 3", {1.234, 1, 2, 3}}, {"1.234;2,5", {1234, 2.5}}}, "",
+                  {.decimal_mark = ','});
+  expect_accepted({{"1,234 1\n2 3.5", {1234, 1, 2, 3.5}}}, "", {.decimal_mark = '.'});
+  expect_refused({{"1;2.5", "1:3: '2.5' is not a number with --decimal comma"}}, "", {.decimal_mark = ','});
+  expect_refused({{"1,234;2.5", "1:1: '1,234' has a comma but '2.5' has a decimal point"},
+                  {"2,5;1.234", "1:5: '1.234' has a point but '2,5' has a decimal comma"}});
+}
+
+TEST(Text, RefusesWhatTheTypeCannotHoldWithItsPosition) {
+  expect_refused(
+      {{"1,2\n3,1e300\n", "2:3: '1e300' is too large for f32"},
+       {"1\n-1e300\n", "2:1: '-1e300' is too large for f32"},
+       {"%%MatrixMarket matrix array real general\n1 1\n1e300\n", "3:1: '1e300' is too large for f32"}},
+      "", {.too_large = 0x1p128, .type_name = "f32"});
 }
 
 TEST(Text, IgnoresTheLocaleOfTheProcess) {

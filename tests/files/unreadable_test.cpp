@@ -9,18 +9,15 @@ namespace {
 using namespace std::string_literals;
 
 TEST(Unreadable, NamesForeignFormats) {
-  expect_refused({{"MATLAB 5.0 MAT-file, Platform: GLNXA64\0\1IM"s, " this is a MATLAB binary file"},
-                  {"MATLAB 7.3 MAT-file, Platform: GLNXA64\0\2IM"s, " this is a MATLAB binary file"},
-                  {"# Created by Octave 8.4.0\n# rows: 2\n1\n2\n", " this is an Octave workspace"},
-                  {"\x93NUMPY\1\0v\0{'descr'"s, " this is a NumPy .npy file"},
-                  {"\x1F\x8B\x08\0"s, " this is a gzip archive"},
-                  {"PK\3\4\x14\0"s, " this is a zip archive"},
-                  {"\3757zXZ\0\0"s, " this is an xz archive"},
-                  {"\0\0\0\0\2\0\0\0\2\0\0\0"s, " this is a binary file"},
-                  {"1,2\n3,4\n", "1:1: this looks like a CSV table"},
-                  {"a,b\n1.5, 2\n3, 4\n", "2:1: this looks like a CSV table"},
-                  {"1;2\n3;4\n", "1:1: this looks like a CSV table"},
-                  {"1\t2\n3\t4\n", "1:1: this looks like a table without its order"}});
+  expect_refused(
+      {{"MATLAB 5.0 MAT-file, Platform: GLNXA64\0\1IM"s, " this is a MATLAB binary file"},
+       {"MATLAB 7.3 MAT-file, Platform: GLNXA64\0\2IM"s, " this is a MATLAB binary file"},
+       {"# Created by Octave 8.4.0\n# rows: 2\n1\n2\n", " this is an Octave workspace"},
+       {"\0\0\0\0\1\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0A\0\0\0\0\0\0\0\xF0?"s, " this is a MATLAB binary file"},
+       {std::string(257, 'x') + "ustar", " this is a tar archive"},
+       {"PK\3\4\x14\0"s, " this is a zip archive"},
+       {"\3757zXZ\0\0"s, " this is an xz archive"},
+       {"\0\0\0\0\2\0\0\0\2\0\0\0"s, " this is a binary file"}});
 }
 
 TEST(Unreadable, SaysHowToConvertAMatlabFile) {
@@ -30,7 +27,7 @@ TEST(Unreadable, SaysHowToConvertAMatlabFile) {
 TEST(Unreadable, RefusesFilesWithoutNumbers) {
   expect_refused({{"", " the file holds no numbers"},
                   {"\uFEFF \n% nothing\n", " the file holds no numbers"},
-                  {"\n<html></html>\n", "2:1: the file holds no matrix"}});
+                  {"\n<html></html>\n", "2:1: '<html></html>' is not a number, and no row"}});
 }
 
 TEST(Unreadable, RefusesWhatCannotBeOpened) {
@@ -44,12 +41,13 @@ TEST(Streams, ReadsAPipe) {
   ASSERT_EQ(pipe(ends.data()), 0);
   ASSERT_EQ(write(ends[1], "1 2.5", 5), 5);
   close(ends[1]);
-  EXPECT_EQ(read_matrix_file("/dev/fd/" + std::to_string(ends[0]), 8).values, Values({2.5}));
+  EXPECT_EQ(read_path("/dev/fd/" + std::to_string(ends[0]), 8).values, Values({2.5}));
   close(ends[0]);
 }
 
 TEST(Streams, RefusesOneThatNeverEnds) {
-  EXPECT_EQ(refusal_of_path("/dev/zero", 1024), " the stream goes on past the limit of 67108864 bytes");
+  EXPECT_EQ(refusal_of_path("/dev/zero", 1024),
+            " the stream goes on past the limit of 1 KiB (--input-limit)");
 }
 
 }  // namespace

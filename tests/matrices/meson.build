@@ -1,0 +1,14 @@
+# multiply, solve and svd, started as a user does.
+test(
+  'matrix_commands',
+  executable(
+    'matrix_commands_test',
+    'gpu_test.cpp', 'multiply_test.cpp', 'solve_test.cpp', 'svd_test.cpp',
+    dependencies: [driver, matrix_files],
+    override_options: 'optimization=0',
+  ),
+  depends: [podium, impostors],
+  env: program_environment,
+  protocol: 'gtest',
+  timeout: 300,
+)

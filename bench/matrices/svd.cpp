@@ -1,0 +1,85 @@
+// `podium svd`: the singular value decomposition of one of the user's matrices.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "bench/matrices/computation.hpp"
+#include "bench/matrices/output.hpp"
+#include "bench/matrices/triangular_factor.hpp"
+#include "harness/core/error.hpp"
+
+namespace podium {
+namespace {
+
+/// The problem computes U and V^H in full, which for a long table of few columns would dwarf all else.
+bool is_long_and_thin(const FileMatrix& a) {
+  constexpr std::int64_t least_length = 1024;
+  constexpr std::int64_t least_ratio = 4;
+  const auto [shorter, longer] = std::minmax(a.rows, a.cols);
+  return longer > least_length && longer > least_ratio * shorter;
+}
+
+/// By their operands' names.
+std::map<std::string, Output> factor_files(const OutputOptions& options) {
+  std::map<std::string, Output> outputs;
+  if (options.path.empty()) return outputs;
+  std::error_code ignored;
+  if (std::filesystem::exists(options.path, ignored) &&
+      !std::filesystem::is_directory(options.path, ignored)) {
+    throw UsageError(fmt::format("-o {} must be a directory, for U, s and V^H", options.path));
+  }
+  const std::string format = options.format.empty() ? (options.decimals ? "txt" : "npy") : options.format;
+  for (const auto& [operand, stem] : {std::pair("U", "U"), std::pair("s", "s"), std::pair("VH", "Vh")}) {
+    const std::filesystem::path path =
+        std::filesystem::path(options.path) / fmt::format("{}.{}", stem, format);
+    outputs.emplace(operand, OutputOptions{.path = path, .format = format, .decimals = options.decimals});
+  }
+  return outputs;
+}
+
+int decompose(const MatrixOptions& options) {
+  const std::map<std::string, Output> outputs = factor_files(options.output);
+  const Output display(
+      {.format = outputs.empty() ? options.output.format : "", .decimals = options.output.decimals});
+  Computation computation("svd", options);
+  std::vector<FileMatrix> files = matrices_of(read_operands(computation.request(), options.input));
+  FileMatrix& a = files.at(0);
+  (outputs.empty() ? display : outputs.at("s")).require_room(std::min(a.rows, a.cols), 1);
+  const bool is_reduced = outputs.empty() && is_long_and_thin(a);
+  if (is_reduced) a = triangular_factor(std::move(a));
+
+  const DType dtype = computation.plan(files).dtype;
+  auto results = computation.run(files, is_reduced ? "; after OpenBLAS reduced A to the R of its QR" : "");
+  FileMatrix& values = results.at("s");
+  std::swap(values.rows, values.cols);
+  for (const auto& [name, output] : outputs) output.write(results.at(name), dtype, name == "s");
+  display.write(values, dtype, true);
+  return 0;
+}
+
+Action declare(CLI::App& app) {
+  const auto options = std::make_shared<MatrixOptions>();
+  options->declare(
+      app, {.least_operands = 1,
+            .most_operands = 1,
+            .operands_help = "one matrix",
+            .output_name = "DIR",
+            .output_help = "Also write U.npy, s.npy and Vh.npy there; --format changes their format"});
+  return [options] { return decompose(*options); };
+}
+
+const RegisterCommand registration({
+    .name = "svd",
+    .summary = "Print the singular values of a matrix file, or write its whole SVD",
+    .examples = R"(Examples:
+  podium svd A.csv
+  podium svd A.npy -o factors
+  podium svd A.mtx -o factors --format csv)",
+    .position = 82,
+    .declare = declare,
+});
+
+}  // namespace
+}  // namespace podium

@@ -1,0 +1,33 @@
+// Where the numbers of a table are: below which titles and header, and beside which index column.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/files/read_options.hpp"
+#include "harness/files/scanner.hpp"
+
+namespace podium::files {
+
+enum class Column : std::uint8_t {
+  value,
+  empty,
+  index,  ///< May hold anything.
+  label,  ///< An index only because its first cell is a word, so a number in it shows that to be a mistake.
+};
+
+struct TableLayout {
+  char delimiter = ' ';
+  std::size_t offset = 0;  ///< Of the first line of numbers.
+  std::vector<Column> columns;
+  bool has_header = false;
+  bool has_index = false;
+  std::vector<std::string> warnings;
+};
+
+/// Fails, naming the option that settles it, where the first rows leave real doubt.
+TableLayout find_layout(const Scanner& text, const ReadOptions& options);
+
+}  // namespace podium::files

@@ -1,0 +1,156 @@
+// Tables as people, spreadsheets, NumPy, pandas, R and MATLAB write them.
+#include "tests/files/reading.hpp"
+
+namespace podium::reading {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Each must be this matrix, and leave no doubt.
+void expect_sample(const std::vector<std::string>& texts, const ReadOptions& options = {}) {
+  for (const std::string& text : texts) {
+    SCOPED_TRACE(testing::PrintToString(text));
+    Reading reading;
+    EXPECT_NO_THROW(reading = read_fully(text, options));
+    EXPECT_EQ(reading.matrix.rows, 2);
+    EXPECT_EQ(reading.matrix.values, Values({1.5, -2, 3, 4, 5, 6.25}));
+    EXPECT_THAT(reading.warnings, ElementsAre());
+  }
+}
+
+TEST(Table, TakesEveryDelimiter) {
+  expect_sample({"1.5,-2,3\n4,5,6.25", "1.5, -2 ,3\r\n4,\t5, 6.25\r\n", "1.5\t-2\t3\r4\t5\t6.25\r",
+                 "1.5;-2;3\n4;5;6.25\n", "  1.5  -2\t3\n4 5 6.25 \n", "1.5\t\t-2\t\t3\n4\t\t5\t\t6.25\n",
+                 "1.5 -2 3;\n4 5 6.25;\n", "1.5\u00A0-2\u00A03\n4\u00A05\u00A06.25\n",
+                 "| a | b | c |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 6.25 |\n"});
+}
+
+TEST(Table, TakesDecimalCommas) {
+  expect_sample({"1,5;-2;3\n4;5;6,25\n", "1,5\t-2\t3\n4\t5\t6,25\n", "1,5 -2,0 3\n4 5 6,25\n",
+                 "\"1,5\",-2,3\n4,5,\"6,25\"\n", "sep=;\n1,5;-2;3;\n4;5;6,25;\n"});
+  expect_accepted({{"1.234,5;2\n3;4", {1234.5, 2, 3, 4}},
+                   {"1\u202F234,5;2\n3;4", {1234.5, 2, 3, 4}},
+                   {"\"1,234.5\",2\n\"3,000\",4", {1234.5, 2, 3000, 4}}});
+}
+
+TEST(Table, IgnoresWhatIsNotData) {
+  expect_sample({"\uFEFF1.5,-2,3,\n4,5,6.25,\n", "\n1.5,-2,3\n\n,,\n4,5,6.25,,\n,,\n\n",
+                 "# a,b\n1.5,-2,3 # first\n% x\n4,5,6.25,// last\n",
+                 "\"+1.5\",\"\u22122\",'3'\n4,5,\" 6.25 \"\n", "```csv\n1.5,-2,3\n4,5,6.25\n```\n",
+                 ",,,\n,1.5,-2,3\n,4,5,6.25\n", "\t1.5\t-2\t3\n\t4\t5\t6.25\n", "1.5,-2,3\n4,5,6.25\n\x1A"});
+}
+
+TEST(Table, SkipsTitlesAndHeaders) {
+  expect_sample({"a,b,c\n1.5,-2,3\n4,5,6.25\n", "My matrix,,\n,,\nx1,x2,x3\n1.5,-2,3\n4,5,6.25\n",
+                 "Matrix A\n1.5 -2 3\n4 5 6.25\n", "2x3 matrix\n==========\n1.5 -2 3\n4 5 6.25\n",
+                 "\"a, b\",\"c \"\"d\"\"\",Gr\u00F6\u00DFe\n1.5,-2,3\n4,5,6.25\n",
+                 "Exported on 2024-01-31\n1.5;-2;3\n4;5;6.25\n"});
+  expect_sample({"2 3\n1.5 -2 3\n4 5 6.25\n", "2020,2021,2022\n1.5,-2,3\n4,5,6.25\n",
+                 "Title\n0,1,2\n1.5,-2,3\n4,5,6.25\n", "a,b,c\n1.5,-2,3\n4,5,6.25\n"},
+                {.has_header = true});
+  expect_sample({"1 2\n3\n1.5 -2 3\n4 5 6.25\n"}, {.skipped_lines = 2});
+}
+
+TEST(Table, DropsAnIndexColumn) {
+  expect_sample({",0,1,2\n0,1.5,-2,3\n1,4,5,6.25\n", ",0,1,2\n7,1.5,-2,3\n3,4,5,6.25\n",
+                 ",a,b,c\n7,1.5,-2,3\n3,4,5,6.25\n", "\t0\t1\t2\n0\t1.5\t-2\t3\n1\t4\t5\t6.25\n",
+                 ";0;1;2\n0;1,5;-2;3\n1;4;5;6,25\n", "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,4,5,6.25\n",
+                 "step,0,1,2\n10,1.5,-2,3\n20,4,5,6.25\n", "id,a,b,c\n1,1.5,-2,3\n2,4,5,6.25\n",
+                 "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,5,6.25\n",
+                 "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 4 5 6.25\n",
+                 "     0  1     2\n0  1.5 -2  3.00\n1  4.0  5  6.25\n",
+                 "     a  b     c\n0  1.5 -2  3.00\n1  4.0  5  6.25\n",
+                 "New York,1.5,-2,3\nItem #2,4,5,6.25\n", "r1 1.5 -2 3\nr2 4 5 6.25\n",
+                 "name,2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n", ",2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n",
+                 "date,a,b,c\n2024-01-01 12:00,1.5,-2,3\n2024-01-02 12:00,4,5,6.25\n"});
+  expect_sample({"7,1.5,-2,3\n3,4,5,6.25\n"}, {.has_index = true});
+  expect_accepted({{",0\n0,1.5\n1,2.5\n", {1.5, 2.5}}});
+  EXPECT_EQ(read_fully(",a\n0,1\n").format, "CSV with a header row and an index column");
+}
+
+TEST(Table, KeepsDataThatOnlyResembleAnIndexOrAHeader) {
+  expect_accepted({{"0,1\n1,0\n", {0, 1, 1, 0}},
+                   {"0,1,2\n3,4,5\n6,7,8\n", {0, 1, 2, 3, 4, 5, 6, 7, 8}},
+                   {"0.0,1.0\n1.0,2.5\n", {0, 1, 1, 2.5}},
+                   {"x,y\n1,5\n2,6\n3,7\n", {1, 5, 2, 6, 3, 7}},
+                   {"Matrix\n1,2\n2,3\n", {1, 2, 2, 3}}});
+  EXPECT_THAT(read_fully("0,1\n3,4\n6,7\n").warnings, ElementsAre(HasSubstr("--header yes")));
+  EXPECT_THAT(read_fully("x,y\n1,5\n2,6\n3,7\n").warnings, ElementsAre(HasSubstr("--index yes")));
+  EXPECT_THAT(read_fully("Run 7\n1 5 2\n2 6 3\n").warnings,
+              ElementsAre(HasSubstr("1:1: this line holds a number")));
+}
+
+TEST(Table, NamesTheOptionThatSettlesADoubt) {
+  struct Doubt {
+    std::string text;
+    std::string option;
+    ReadOptions settled;
+    Values values;
+  };
+  const std::vector<Doubt> doubts = {
+      {"0,1\n1.5,2.5\n", "--header yes", {.has_header = true}, {1.5, 2.5}},
+      {"0,1\n1.5,2.5\n", "--header no", {.has_header = false, .has_index = false}, {0, 1, 1.5, 2.5}},
+      {"x,2\n3,4\n", "--header yes", {.has_header = true}, {3, 4}},
+      {"0,1.5\n1,2.5\n", "--index yes", {.has_index = true}, {1.5, 2.5}},
+      {"0,1.5\n1,2.5\n", "--index no", {.has_index = false}, {0, 1.5, 1, 2.5}},
+      {"id,x\n17,1\n4,2\n", "--index yes", {.has_index = true}, {1, 2}},
+      {"a b\n1 5 6\n2 7 8\n", "--index yes", {.has_index = true}, {5, 6, 7, 8}},
+      {"1,05\n2,5\n", "--decimal comma", {.decimal_mark = ','}, {1.05, 2.5}},
+      {"1,05\n2,5\n", "--delimiter comma", {.delimiter = ','}, {1, 5, 2, 5}},
+      {"1,5\n2\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2}},
+      {"1,234;5\n", "--decimal point", {.decimal_mark = '.'}, {1234, 5}},
+      {"1\t\t2\n300\t4\n", "--delimiter space", {.delimiter = ' '}, {1, 2, 300, 4}},
+      {"3\n4\n", "--layout table", {.layout = TextLayout::table}, {3, 4}},
+  };
+  for (const auto& [text, option, settled, values] : doubts) {
+    EXPECT_THAT(refusal(text), HasSubstr(option)) << text;
+    expect_accepted({{text, values}}, "", settled);
+  }
+}
+
+TEST(Table, TakesComplexNumbers) {
+  for (const char* text :
+       {"1,2j\n3+4j,5-6j", " (1+0j)  (0+2j)\n (3+4j)  (5-6j)\n", "1;2i\n3 + 4i;5 - 6i\n",
+        "1 + 0i   0 + 2i\n3 + 4i   5 - 6i\n", "(1,0) (0,2)\n(3, 4) (5,-6)\n", "(1,0),(0,2)\n(3,4),(5,-6)\n",
+        "1 + 0im\t0 + 2im\n3 + 4im\t5 - 6im\n", ",0,1\n0,(1+0j),2j\n1,\"(3+4j)\",(5-6j)\n"}) {
+    expect_accepted({{text, {1, 0, 0, 2, 3, 4, 5, -6}}});
+  }
+  expect_accepted({{"3 +2j\n", {3, 0, 0, 2}}});
+}
+
+TEST(Table, NeverTakesAMistakeForAHeaderOrALabel) {
+  expect_refused({{"NaN,1\n", "1:1: 'NaN' is not finite"},
+                  {"nan nan\n1 2\n", "1:1: 'nan' is not finite"},
+                  {"NA,1\nNA,2\n", "1:1: 'NA' is not finite"},
+                  {"1,1,1\n1,Inf,1\n1,1,1\n", "2:3: 'Inf' is not finite"},
+                  {"1,x\n3,4\n", "1:3: 'x' is not a number"},
+                  {"abc 2\n3 4\n", "1:1: 'abc' is not a number"},
+                  {"abc,2\n", "1:1: 'abc' is not a number"},
+                  {"x,y\nabout 1,2\n3,4\n", "2:1: 'about 1' is not a number, though others"},
+                  {"a,1\nb,2\n3,4\n", "1:1: 'a' is not a number, though others"},
+                  {"1O,2O\n3,4\n", "1:1: '1O' is not a number"},
+                  {"$1,2\n$3,4\n", "1:1: '$1' is not a number"},
+                  {"#DIV/0!,#N/A\n3,4\n", "1:1: '#DIV/0!' is not a number"},
+                  {"1,2\n3,4\nTotal,6\n", "3:1: 'Total' is not a number"},
+                  {"1 2; 3 4\n", "1:3: '2;' is not a number"}});
+}
+
+TEST(Table, RefusesMissingAndSurplusCells) {
+  expect_refused({{"1,2,3\n4,5\n", "2:3: this row has 2 cells, but the first has 3"},
+                  {"1.5 2\n3 4\n5 6 7\n", "3:5: this row has 3 cells, but the first has 2"},
+                  {"1,,3\n4,,6\n", "1:3: this cell is empty"},
+                  {"1\t2\t3\n4\t\t6\n", "2:3: this cell is empty"},
+                  {",2,3\n4,5,6\n7,8,9\n", "1:1: this cell is empty"},
+                  {"a,b,c\n1,2,\n3,4,\n", "2:1: the header names 3 columns, but this row fills 2"},
+                  {"a,b,c\n,1,2\n,3,4\n", "2:1: this cell is empty"}});
+}
+
+TEST(Table, HonoursTheLimit) {
+  EXPECT_EQ(read_text("1,2\n\n3,4\n", 32).rows, 2);
+  EXPECT_THAT(refusal("1,2\n3,4\n", 31), HasSubstr("2x2 matrix needs 32 bytes"));
+  EXPECT_THAT(refusal("1,2\n3,4j\n", 63), HasSubstr("2x2 matrix needs 64 bytes"));
+}
+
+}  // namespace
+}  // namespace podium::reading

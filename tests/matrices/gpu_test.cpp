@@ -1,0 +1,27 @@
+// The three subcommands on a card.
+#include "tests/matrices/commands.hpp"
+
+namespace podium::driver {
+namespace {
+
+class CommandsOnGpu : public Commands {
+ protected:
+  CommandsOnGpu() : Commands(true) {}
+};
+
+TEST_F(CommandsOnGpu, UseBestAndGiveTheRightAnswers) {
+  box.write("A", "2 1\n1 2\n");
+  box.write("b", "4\n5\n");
+  if (podium("multiply A A --require-gpu").err.find("podium: --require-gpu") != std::string::npos) {
+    GTEST_SKIP() << "no GPU";
+  }
+  for (const auto& [arguments, values] :
+       {std::pair("multiply A A", Values{5, 4, 4, 5}), std::pair("solve A b", Values{1, 2}),
+        std::pair("svd A", Values{3, 1})}) {
+    EXPECT_THAT(matrix_in(answer(arguments)).values, near(values));
+    EXPECT_THAT(box.errors_so_far(), HasSubstr(" by best "));
+  }
+}
+
+}  // namespace
+}  // namespace podium::driver
