@@ -33,7 +33,8 @@ void expect(bool holds, const Json& json, std::string_view wanted) {
 
 void read(const Json& json, std::string& text) {
   expect(json.is_string(), json, "a string");
-  json.get_to(text);
+  // The writer leaves out an empty string, so that too stands for the default.
+  if (!json.get_ref<const std::string&>().empty()) json.get_to(text);
 }
 
 void read(const Json& json, bool& flag) {
