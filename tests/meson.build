@@ -12,6 +12,7 @@ subdir('report')
 subdir('judge')
 subdir('contest')
 subdir('matrices')
+subdir('fuzz')
 subdir('svd')
 subdir('library')
 if with_cuda
