@@ -1,6 +1,6 @@
 #include "bench/matrices/computation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

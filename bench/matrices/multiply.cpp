@@ -1,5 +1,5 @@
 // `podium multiply`: the product of two of the user's matrices.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

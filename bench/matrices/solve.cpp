@@ -1,5 +1,5 @@
 // `podium solve`: x from the user's A·x = b.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // `podium svd`: the singular value decomposition of one of the user's matrices.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

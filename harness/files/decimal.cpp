@@ -56,6 +56,7 @@ std::size_t scan_short_integers(std::string_view& text, char separator, std::spa
   std::string_view rest = text;
   std::size_t count = 0;
   for (; std::endian::native == std::endian::little && count < values.size() && rest.size() >= 8; ++count) {
+    if (rest.front() == ' ') rest.remove_prefix(1);
     const std::size_t sign = rest.front() == '-' ? 1 : 0;
     std::uint32_t word = 0;
     std::memcpy(&word, rest.data() + sign, sizeof word);

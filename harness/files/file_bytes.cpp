@@ -1,6 +1,6 @@
 #include "harness/files/file_bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "harness/files/foreign_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "harness/files/number_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/files/number.hpp"
 

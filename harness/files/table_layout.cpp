@@ -1,6 +1,6 @@
 #include "harness/files/table_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -183,9 +183,10 @@ class LayoutFinder {
     if (counts && first.width + 1 == second.width && !is_delimited()) {
       return is_label(second.first()) || first_column_counts(1, 0);
     }
-    if (!counts || span_of(first) < 2 || first.width != second.width || !is_delimited()) return false;
-    if (are_fractions(filled(second))) fail_header();
-    if (rows_.size() > 2) {
+    if (!counts || first.width != second.width) return false;
+    const bool is_above_fractions = are_fractions(filled(second));
+    if (is_delimited() && is_above_fractions) fail_header();
+    if (rows_.size() > 2 && (is_delimited() || (is_above_fractions && first.width == 1))) {
       warn(first.first(), "this row was read as data; if it only numbers the columns, give --header yes");
     }
     return false;
@@ -211,24 +212,29 @@ class LayoutFinder {
       if ((is_header_ && counts) || is_quoted || (is_indented && first_column_counts(0, 0))) {
         return layout_.has_header = true;
       }
-      if (counts_on && above_->width > 1 && std::ranges::none_of(above_->cells, is_number)) fail_index();
+      const bool may_be_header = above_->width > 1 || indent_of(*above_) > indent_of(row);
+      if (counts_on && may_be_header && std::ranges::none_of(above_->cells, is_number)) fail_index();
     } else if (above_ && above_->width == row.width) {
       if (is_index_name(above_->first())) {
         if (!counts) fail_index();
         return true;
       }
       if (is_label(above_->first()) && count_start(after_first(*above_)) == 0) return true;
-      if (counts && rows_.size() > 2) {
-        warn(row.first(), "this column was read as data; if it only numbers the rows, give --index yes");
-      }
-    } else if (is_delimited() && counts_on && first_column_counts(0, 0) && are_fractions(after_first(row))) {
-      fail_index();
+      if (counts) warn_of_index();
+    } else if (is_delimited() && counts_on && first_column_counts(0, 0)) {
+      if (are_fractions(after_first(row))) fail_index();
+      warn_of_index();
     }
     return false;
   }
 
   [[nodiscard]] std::size_t indent_of(const Row& row) const {
     return text_.offset_of(row.first()) - row.offset;
+  }
+
+  void warn_of_index() {
+    if (rows_.size() <= 2) return;
+    warn(rows_[0].first(), "this column was read as data; if it only numbers the rows, give --index yes");
   }
 
   [[noreturn]] void fail_index() const {

@@ -1,6 +1,6 @@
 // Seeded properties: what is written reads back bit for bit, and the ways in which people save a table do not
 // change it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

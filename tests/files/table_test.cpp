@@ -1,4 +1,7 @@
 // Tables as people, spreadsheets, NumPy, pandas, R and MATLAB write them.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "tests/files/reading.hpp"
 
 namespace podium::reading {
@@ -24,6 +27,17 @@ TEST(Table, TakesEveryDelimiter) {
                  "1.5;-2;3\n4;5;6.25\n", "  1.5  -2\t3\n4 5 6.25 \n", "1.5\t\t-2\t\t3\n4\t\t5\t\t6.25\n",
                  "1.5 -2 3;\n4 5 6.25;\n", "1.5\u00A0-2\u00A03\n4\u00A05\u00A06.25\n",
                  "| a | b | c |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 6.25 |\n"});
+}
+
+TEST(Table, ReadsRunsOfSmallIntegers) {
+  const Values row = {1, -2, 30, 0, -4567, 12345, 6, 7.5, 8, 9};
+  Values twice = row;
+  twice.insert(twice.end(), row.begin(), row.end());
+  for (const std::string delimiter : {",", ", ", " ", "  ", "\t"}) {
+    const std::string line = fmt::format("{}\n", fmt::join(row, delimiter));
+    expect_accepted({{line + line, twice}});
+    expect_refused({{fmt::format("{}1{}{}", line, delimiter, line), "2:"}});
+  }
 }
 
 TEST(Table, TakesDecimalCommas) {
@@ -76,6 +90,8 @@ TEST(Table, KeepsDataThatOnlyResembleAnIndexOrAHeader) {
                    {"x,y\n1,5\n2,6\n3,7\n", {1, 5, 2, 6, 3, 7}},
                    {"Matrix\n1,2\n2,3\n", {1, 2, 2, 3}}});
   EXPECT_THAT(read_fully("0,1\n3,4\n6,7\n").warnings, ElementsAre(HasSubstr("--header yes")));
+  EXPECT_THAT(read_fully("0\n1.5\n2.5\n").warnings, ElementsAre(HasSubstr("--header yes")));
+  EXPECT_THAT(read_fully("0,5\n1,6\n2,7\n").warnings, ElementsAre(HasSubstr("--index yes")));
   EXPECT_THAT(read_fully("x,y\n1,5\n2,6\n3,7\n").warnings, ElementsAre(HasSubstr("--index yes")));
   EXPECT_THAT(read_fully("Run 7\n1 5 2\n2 6 3\n").warnings,
               ElementsAre(HasSubstr("1:1: this line holds a number")));
@@ -96,6 +112,7 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
       {"0,1.5\n1,2.5\n", "--index no", {.has_index = false}, {0, 1.5, 1, 2.5}},
       {"id,x\n17,1\n4,2\n", "--index yes", {.has_index = true}, {1, 2}},
       {"a b\n1 5 6\n2 7 8\n", "--index yes", {.has_index = true}, {5, 6, 7, 8}},
+      {" a\n0 5\n1 7\n", "--index yes", {.has_index = true}, {5, 7}},
       {"1,05\n2,5\n", "--decimal comma", {.decimal_mark = ','}, {1.05, 2.5}},
       {"1,05\n2,5\n", "--delimiter comma", {.delimiter = ','}, {1, 5, 2, 5}},
       {"1,5\n2\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2}},

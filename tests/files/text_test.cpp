@@ -1,5 +1,5 @@
 // What all text formats share: encodings, separators, comments, spellings of numbers and error positions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
