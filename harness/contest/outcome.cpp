@@ -8,6 +8,19 @@
 #include "harness/results/unicode.hpp"
 
 namespace podium::contest {
+namespace {
+
+Merit merit_of(const Record& record, Estimate baseline, Timed timed) {
+  if (timed == Timed::together) baseline.log_error = 0;
+  const Estimate time = *time_of(record);
+  Estimate hoped = time;
+  if (const auto interval = time.interval(); interval && interval->low < std::ranges::min(record.samples_s))
+    *hoped.log_error *=
+        std::log(time.value / std::ranges::min(record.samples_s)) / std::log(time.value / interval->low);
+  return {.leading = baseline / time, .chasing = baseline / hoped};
+}
+
+}  // namespace
 
 Estimate geometric_mean(std::span<const Estimate> estimates) {
   if (estimates.size() == 1) return estimates.front();
@@ -20,6 +33,16 @@ Estimate geometric_mean(std::span<const Estimate> estimates) {
                                         : std::nullopt;
   }
   return {.value = std::exp(log_sum / count), .log_error = error};
+}
+
+Merit geometric_mean(std::span<const Merit> merits) {
+  std::vector<Estimate> leading;
+  std::vector<Estimate> chasing;
+  for (const Merit& merit : merits) {
+    leading.push_back(merit.leading);
+    chasing.push_back(merit.chasing);
+  }
+  return {geometric_mean(leading), geometric_mean(chasing)};
 }
 
 std::string summary_of(const Outcome& outcome) {
@@ -36,7 +59,7 @@ std::string headline(std::string_view reason) {
 Outcome outcome_of(std::span<const Record> records, const std::string& entry, Timed timed) {
   Outcome outcome{.verdict = Verdict::passed};
   std::vector<Estimate> speedups;
-  std::vector<Estimate> standings;
+  std::vector<Merit> merits;
   const Record* baseline = nullptr;
   for (const Record& record : records) {
     if (record.variant == record.baseline) baseline = &record;
@@ -45,17 +68,16 @@ Outcome outcome_of(std::span<const Record> records, const std::string& entry, Ti
       return {.verdict = record.verdict, .reason = headline(record.reason)};
     const auto speedup = baseline != nullptr ? speedup_over(record, *baseline) : std::nullopt;
     if (!speedup) return {.reason = "it was not timed beside the baseline"};
-    const Estimate time = *time_of(record);
-    outcome.time_s += time.value;
+    outcome.time_s += *record.median_s;
     speedups.push_back(*speedup);
-    standings.push_back({speedup->value, timed == Timed::together ? time.log_error : speedup->log_error});
+    merits.push_back(merit_of(record, *time_of(*baseline), timed));
     for (const std::string& warning : record.warnings) {
       if (std::ranges::count(outcome.warnings, warning) == 0) outcome.warnings.push_back(warning);
     }
   }
   if (speedups.empty()) return {.reason = "it was not timed"};
   outcome.speedup = geometric_mean(speedups);
-  outcome.standing = geometric_mean(standings);
+  outcome.merit = geometric_mean(merits);
   return outcome;
 }
 

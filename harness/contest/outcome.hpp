@@ -9,14 +9,20 @@
 
 namespace podium::contest {
 
+/// A speed-up, with the errors that matter against a rival's.
+struct Merit {
+  Estimate leading;  ///< How much lower it might be.
+  /// How much higher it might be: never more than its fastest call shows, or an entry could tie with a faster
+  /// one by dawdling in some of its calls.
+  Estimate chasing;
+};
+
 struct Outcome {
   Verdict verdict = Verdict::skipped;
   std::string reason;  ///< One line.
   double time_s = 0;   ///< The sum of its medians.
   Estimate speedup;    ///< The geometric mean of its speed-ups.
-  /// The same, with only the error that matters against a rival. One that was timed in the same rounds shares
-  /// the baseline's error, which then cancels.
-  Estimate standing;
+  Merit merit;  ///< Among entries that were timed together, the baseline's error cancels and is left out.
   std::vector<std::string> warnings;
 };
 
@@ -26,10 +32,11 @@ enum class Timed : std::uint8_t { apart, together };
 Outcome outcome_of(std::span<const Record> records, const std::string& entry, Timed timed);
 
 Estimate geometric_mean(std::span<const Estimate> estimates);
+Merit geometric_mean(std::span<const Merit> merits);
 
 /// Whether a speed-up is greater beyond doubt.
-inline bool surely_ahead(const Estimate& speedup, const Estimate& other) {
-  return surely_faster(other, speedup);
+inline bool surely_ahead(const Merit& merit, const Merit& other) {
+  return surely_faster(other.chasing, merit.leading);
 }
 
 /// "3.21×" for a pass, and else the verdict.

@@ -31,9 +31,9 @@ std::optional<Outcome> challenge(Docket& docket, const Solution& challenger, con
   const Outcome old = outcome_of(run.records, "holder", Timed::together);
   Outcome outcome = outcome_of(run.records, "challenger", Timed::together);
   // A holder that now fails is beaten by any pass. One that the machine skipped is not.
-  const bool wins = outcome.verdict == Verdict::passed &&
-                    (old.verdict == Verdict::passed ? surely_ahead(outcome.standing, old.standing)
-                                                    : is_failure(old.verdict));
+  const bool wins =
+      outcome.verdict == Verdict::passed &&
+      (old.verdict == Verdict::passed ? surely_ahead(outcome.merit, old.merit) : is_failure(old.verdict));
   return wins ? std::optional(std::move(outcome)) : std::nullopt;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 struct Contender {
   int tier = 0;  ///< A higher one is ahead whatever the speed-ups are.
-  Estimate merit;
+  Merit merit;
   std::optional<int>* rank = nullptr;
 };
 
@@ -19,7 +19,7 @@ struct Contender {
 /// faster, or an erratic entry would gain by its wide interval.
 void give_ranks(std::vector<Contender> contenders) {
   std::ranges::stable_sort(contenders, std::greater(),
-                           [](const Contender& c) { return std::pair(c.tier, c.merit.value); });
+                           [](const Contender& c) { return std::pair(c.tier, c.merit.leading.value); });
   int rank = 1;
   for (const Contender& contender : contenders) {
     const auto ahead = std::ranges::count_if(contenders, [&](const Contender& other) {
@@ -39,7 +39,7 @@ void score_problem(Board& board, std::size_t problem) {
     Cell& cell = standing.cells.at(problem);
     if (!competes(standing) || !cell.solved()) continue;
     cells.push_back(&cell);
-    contenders.push_back({.merit = cell.outcome.standing, .rank = &cell.rank});
+    contenders.push_back({.merit = cell.outcome.merit, .rank = &cell.rank});
     ++standing.solved;
   }
   give_ranks(contenders);
@@ -75,12 +75,12 @@ void rank_by_speedups(std::vector<Standing>& standings) {
   std::vector<Contender> contenders;
   for (Standing& standing : standings) {
     if (standing.solved == 0) continue;
-    std::vector<Estimate> speedups;
+    std::vector<Merit> speedups;
     for (const Cell& cell : standing.cells) {
-      if (cell.solved()) speedups.push_back(cell.outcome.standing);
+      if (cell.solved()) speedups.push_back(cell.outcome.merit);
     }
     contenders.push_back({standing.solved, geometric_mean(speedups), &standing.rank});
-    standing.score = contenders.back().merit.value;
+    standing.score = contenders.back().merit.leading.value;
   }
   give_ranks(contenders);
 }
@@ -88,7 +88,7 @@ void rank_by_speedups(std::vector<Standing>& standings) {
 }  // namespace
 
 double contest_points(double speedup, double best, double cap) {
-  return speedup <= 1 ? 0 : std::min(cap, best - 1) * (speedup - 1) / (best - 1);
+  return speedup <= 1 ? 0 : std::min(cap, best - 1) * ((speedup - 1) / (best - 1));
 }
 
 void score(Board& board) {

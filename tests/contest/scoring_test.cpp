@@ -19,8 +19,10 @@ using testing::Not;
 Cell passed(double speedup, double log_error = 0.001, int attempts = 1) {
   const Estimate estimate{speedup, log_error};
   return {.attempts = attempts,
-          .outcome = {
-              .verdict = Verdict::passed, .time_s = 1 / speedup, .speedup = estimate, .standing = estimate}};
+          .outcome = {.verdict = Verdict::passed,
+                      .time_s = 1 / speedup,
+                      .speedup = estimate,
+                      .merit = {estimate, estimate}}};
 }
 
 Cell wrong() { return {.attempts = 1, .outcome = {.verdict = Verdict::wrong_answer}}; }
@@ -106,15 +108,25 @@ TEST(Geomean, MoreProblemsSolvedComeFirst) {
   EXPECT_EQ(find(board, "one").rank, 3);
 }
 
+Record timed(const std::string& name, std::vector<double> samples) {
+  return {.variant = name, .verdict = Verdict::passed, .samples_s = std::move(samples)};
+}
+
+TEST(Outcome, SlowCallsBuyNoTie) {
+  std::vector records = {timed("base", {9, 9, 9, 9, 9}), timed("steady", {1, 1, 1, 1, 1}),
+                         timed("dawdling", {2, 2, 2, 900, 900}), timed("noisy", {0.8, 1.1, 1.2, 1.3, 1.8})};
+  rank_records(records, "base");
+  const auto merit = [&](const char* name) { return outcome_of(records, name, Timed::together).merit; };
+  EXPECT_TRUE(surely_ahead(merit("steady"), merit("dawdling")));
+  EXPECT_FALSE(surely_ahead(merit("steady"), merit("noisy")));
+}
+
 TEST(Outcome, ANoisyBaselineBlursOnlyEntriesThatWereTimedApart) {
-  const auto timed = [](const std::string& name, std::vector<double> samples) {
-    return Record{.variant = name, .verdict = Verdict::passed, .samples_s = std::move(samples)};
-  };
   std::vector records = {timed("base", {5, 8, 10, 12, 20}), timed("x", {1, 1, 1, 1, 1}),
                          timed("y", {1.1, 1.1, 1.1, 1.1, 1.1})};
   rank_records(records, "base");
   const auto ahead = [&](Timed how) {
-    return surely_ahead(outcome_of(records, "x", how).standing, outcome_of(records, "y", how).standing);
+    return surely_ahead(outcome_of(records, "x", how).merit, outcome_of(records, "y", how).merit);
   };
   EXPECT_DOUBLE_EQ(outcome_of(records, "x", Timed::apart).speedup.value, 10);
   EXPECT_TRUE(ahead(Timed::together));
