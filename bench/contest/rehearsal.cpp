@@ -14,9 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string entry_name(const fs::path& file, const ContestProblem& problem) {
+  return file.stem().string() + (file.stem() == problem.baseline->name ? "#2" : "");
+}
+
 Run judge_file(Referee& referee, const ContestProblem& problem, const fs::path& file,
                const std::string& obstacle) {
-  const std::string name = file.stem();
+  const std::string name = entry_name(file, problem);
   Finding refusal{Verdict::unsupported, obstacle};
   if (obstacle.empty()) refusal = {Verdict::skipped, referee.obstacle(file)};
   if (!refusal.reason.empty())
@@ -47,12 +51,12 @@ int rehearse(const std::string& folder, const std::vector<std::string>& files, c
     const fs::path file = files[i];
     for (const ContestProblem* problem : placements[i].problems) {
       const Run run = judge_file(venue.referee(), *problem, file, placements[i].obstacle);
-      const Outcome outcome = outcome_of(run.records, file.stem(), Timed::apart);
+      const Outcome outcome = outcome_of(run.records, entry_name(file, *problem), Timed::apart);
       const bool passed = outcome.verdict == Verdict::passed;
       all_passed = all_passed && passed;
       const std::string title = fmt::format("{} for problem {}, {}: {}{}", files[i], problem->letter,
                                             problem->name, passed ? "passed, " : "", summary_of(outcome));
-      document.sections.push_back(judgement_section(title, run, file.stem()));
+      document.sections.push_back(judgement_section(title, run, entry_name(file, *problem)));
       all.records.insert(all.records.end(), run.records.begin(), run.records.end());
     }
   }

@@ -78,14 +78,20 @@ std::vector<Found> find_entries(const fs::path& folder, std::uint64_t most_bytes
   return found;
 }
 
+/// A late file that gets its true date back, after a copy lost it, is entered again.
+bool is_new(const Sources& sources, const Attempt* latest, const Rules& rules) {
+  if (latest == nullptr || latest->hash != sources.hash()) return true;
+  return rules.deadline && latest->submitted > *rules.deadline && sources.modified <= *rules.deadline;
+}
+
 }  // namespace
 
 Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger& ledger) {
   Intake intake;
-  std::map<std::pair<std::string, std::string>, std::string> latest_hashes;
+  std::map<std::pair<std::string, std::string>, const Attempt*> latest;
   for (const Attempt& attempt : ledger.attempts()) {
     intake.teams[attempt.team];
-    latest_hashes[{attempt.team, attempt.file}] = attempt.hash;
+    latest[{attempt.team, attempt.file}] = &attempt;
   }
   const Moment looked = ledger.attempts().empty() ? Moment() : ledger.attempts().back().recorded;
   const std::uint64_t most_bytes =
@@ -109,7 +115,7 @@ Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger&
       notices.emplace_back(error.what());
     }
     for (const Found& entry : entries) {
-      if (latest_hashes[{team, entry.file}] == entry.sources.hash()) continue;
+      if (!is_new(entry.sources, latest[{team, entry.file}], rules)) continue;
       ledger.add_attempt(team, entry.file, entry.sources);
       if (rules.deadline && entry.sources.modified <= *rules.deadline && looked > *rules.deadline) {
         intake.warnings.push_back(fmt::format("{}/{} is dated before the deadline, but was not there at {}",

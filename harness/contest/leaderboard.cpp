@@ -43,18 +43,19 @@ std::string describe_scoring(const Scoring& scoring) {
 }
 
 Section overall_section(const Board& board) {
-  Section section{.title = "Standings",
-                  .table = {.columns = {{"Rank"}, {"Team", left}, {"Affiliation", left}}}};
+  Section section{
+      .title = "Standings",
+      .table = {.columns = {{"Rank"}, {"Team", left}, {gives_points(board) ? "Points" : "Score"}}}};
   Table& table = section.table;
   for (const BoardProblem& problem : board.problems) table.columns.push_back({problem.letter});
-  table.columns.push_back({gives_points(board) ? "Points" : "Score"});
+  table.columns.push_back({"Affiliation", left});
   for (const Standing& standing : board.standings) {
     const std::string& disqualified = standing.facts.disqualified;
     std::vector<std::string>& row = table.rows.emplace_back(
-        std::vector{rank_text(board, standing), standing.team, standing.facts.affiliation});
+        std::vector{rank_text(board, standing), standing.team, score_text(board, standing)});
     for (const Cell& cell : standing.cells)
       row.push_back(cell.attempts > 0 && disqualified.empty() ? summary_of(cell.outcome) : "–");
-    row.push_back(score_text(board, standing));
+    row.push_back(standing.facts.affiliation);
     if (!disqualified.empty())
       section.notes.push_back(fmt::format("{} is disqualified: {}", standing.team, disqualified));
   }

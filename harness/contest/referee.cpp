@@ -65,6 +65,8 @@ void pool(Record& record, Record later) {
   }
   record.samples_s.insert(record.samples_s.end(), later.samples_s.begin(), later.samples_s.end());
   record.throttled_samples += later.throttled_samples;
+  std::erase_if(record.warnings,
+                [](const std::string& warning) { return warning.starts_with("in its heat"); });
   record.heat.reset();
   record.anchor_s.reset();
 }
@@ -154,7 +156,10 @@ Run Referee::begin_run() {
 
 Run Referee::judge(const ContestProblem& problem, const Compiled& entry) {
   Run run = confirmed([&] { return judge_once(problem, entry); });
-  mend_for_team(run.records.back().reason, entry->source);
+  std::string& reason = run.records.back().reason;
+  mend_for_team(reason, entry->source);
+  if (!contest_.rules.allow_declarations && reason.find("'// podium:") != std::string::npos)
+    reason += "\nThis contest allows no such declarations.";
   return run;
 }
 

@@ -124,13 +124,12 @@ TEST_F(Ledgers, NoteADisqualificationOnceAndKeepTheEvidence) {
   EXPECT_EQ(driver::occurrences(events, "reinstated"), 1);
 }
 
-TEST_F(Ledgers, WarnOfABackdatedFile) {
+TEST_F(Ledgers, TakeABackdatedFileWithAWarning) {
   rules.deadline = now() - std::chrono::hours(1);
   submit("t/a.c", "1");
   take();
-  submit("t/a.c", "2");
   fs::last_write_time(submissions / "t/a.c", fs::file_time_type::clock::now() - std::chrono::hours(2));
-  take();
+  EXPECT_EQ(take().size(), 2);
   EXPECT_THAT(intake.warnings, Contains(HasSubstr("t/a.c is dated before the deadline, but was not there")));
 }
 
