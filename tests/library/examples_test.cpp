@@ -48,7 +48,7 @@ TEST_P(Installation, Serves) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Moved, Installation,
-                         testing::Values("run", "judge", "completion", "exports", "c", "python"),
+                         testing::Values("run", "judge", "contest", "completion", "exports", "c", "python"),
                          [](const auto& check) { return check.param; });
 
 }  // namespace

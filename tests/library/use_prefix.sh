@@ -48,8 +48,17 @@ check_judge() {
 
 check_contest() {
   "$podium" contest --init contest
+  mkdir contest/submissions/team
+  "$podium" new gemm contest/submissions/team/gemm.c
   CUDA_VISIBLE_DEVICES='' "$podium" contest contest
+  expect "$(<contest/results/leaderboard.csv)" ',passed,'
   [[ -s contest/results/leaderboard.html ]] || fail "the contest has no leaderboard"
+}
+
+# It has a problem of its organiser's, which the program compiles.
+check_example_contest() {
+  CUDA_VISIBLE_DEVICES='' "$podium" contest "$examples/contest" --out example --ledger ledger
+  expect "$(<example/leaderboard.csv)" ',passed,'
 }
 
 # Prints the completions of the last word.
@@ -107,5 +116,5 @@ check_cuda() {
   expect "$(run_example ./matrices 2>&1)" 'singular values = 3 1|no NVIDIA|built without CUDA'
 }
 
-(($# > 0)) || set -- run judge contest completion exports c python cuda
+(($# > 0)) || set -- run judge contest example_contest completion exports c python cuda
 for check; do "check_$check"; done
