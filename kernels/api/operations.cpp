@@ -74,8 +74,9 @@ bool multiply(Engine& engine, Product product, bool conjugate_a, bool conjugate_
   product.c = product.beta == Complex64{} ? writable(engine, c) : readable(engine, c);
 
   const auto stage = [&](Array& factor, Op& op, bool conjugate) {
-    if (!reads_factors) return;
-    if (conjugate) {
+    if (!reads_factors) {
+      factor.data = product.c.data;  // It may be null or foreign, and planners look at addresses.
+    } else if (conjugate) {
       factor = transpose_of(engine, factor, /*conjugate=*/true);
       op = Op::none;
     } else {

@@ -49,7 +49,9 @@ check_judge() {
 check_contest() {
   "$podium" contest --init contest
   mkdir contest/submissions/team
-  "$podium" new gemm contest/submissions/team/gemm.c
+  # The smallest problem, to be quick.
+  sed -i -e 's/"gemm"/"add"/' -e '/"hidden"/s/\[.*\]/["64"]/' -e 's/"sampling_s": 1/"sampling_s": 0.1/' contest/contest.json
+  "$podium" new add contest/submissions/team/add.c
   CUDA_VISIBLE_DEVICES='' "$podium" contest contest
   expect "$(<contest/results/leaderboard.csv)" ',passed,'
   [[ -s contest/results/leaderboard.html ]] || fail "the contest has no leaderboard"
