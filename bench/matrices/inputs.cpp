@@ -94,6 +94,10 @@ bool choose_fitting(Candidates& a, Candidates& b, const InputRequest& request) {
 }
 
 void fit_together(Candidates& a, Candidates& b, const InputRequest& request) {
+  // As in NumPy, a flat array on the left of a product is a row.
+  if (request.problem.info.name == "gemm" && !a.readings.empty() && a.readings.front().is_flat) {
+    std::swap(a.readings.front().matrix.rows, a.readings.front().matrix.cols);
+  }
   if (choose_fitting(a, b, request)) return;
   const bool is_right_side = request.problem.info.name == "solve";
   a.add_others(false);

@@ -46,7 +46,7 @@ void InputOptions::declare(CLI::App& app) {
   app.add_option("--input-limit", limit_bytes,
                  "The most for one matrix or unpacked file, as in 8GiB (default: a quarter of what is free)")
       ->transform(CLI::AsSizeValue(false).description(""))
-      ->check(CLI::Range(1.0, 0x1p62).description(""))
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 62).description(""))
       ->type_name("SIZE");
 }
 

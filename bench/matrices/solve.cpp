@@ -44,10 +44,12 @@ double require_regular(const FileMatrix& a, DType dtype) {
   }
   const double digits = -std::log10(found.condition * epsilon);
   if (!(digits > 0)) {
+    const std::string condition =
+        std::isfinite(found.condition) ? fmt::format("about {:.1e}", found.condition) : "infinite";
     throw NoAnswer(
-        fmt::format("the matrix is singular to working precision, at column {}: its condition is about "
-                    "{:.1e}, and {} allows {:.1e}",
-                    found.weak_column, found.condition, name_of(dtype), 1 / epsilon));
+        fmt::format("the matrix is singular to working precision, at column {}: its condition is {}, and {} "
+                    "allows {:.1e}",
+                    found.weak_column, condition, name_of(dtype), 1 / epsilon));
   }
   if (digits < fewest_digits) {
     warn(fmt::format(

@@ -65,6 +65,15 @@ void refuse_known_format(std::string_view name, std::string_view bytes) {
   if (is_matlab_4(bytes)) refuse(name, "a MATLAB binary file", matlab_remedy);
 }
 
+void refuse_brackets(Scanner text) {
+  if (!text.next_token() || !text.rest().starts_with('[')) return;
+  const std::string_view inside = text.rest().substr(1, 1);
+  if (!inside.empty() && is_letter(inside.front())) return;  // A title.
+  text.fail(text.offset(),
+            "this is a list in brackets, which Podium does not read; leave the brackets out, and put each "
+            "row on a line");
+}
+
 void refuse_binary(const Scanner& text) {
   if (text.rest().substr(0, sniffed_bytes).find('\0') == std::string_view::npos) return;
   refuse(text.name(), "a binary file of some kind",

@@ -45,6 +45,7 @@ files::Scanner MatrixSource::text(const ReadOptions& options) const {
 Reading MatrixSource::read(const ReadOptions& options) const {
   if (is_npy_) return files::read_npy(name_, content_, max_bytes_, options);
   const files::Scanner scanner = text(options);
+  files::refuse_brackets(scanner);
   return files::is_matrix_market(scanner) ? files::read_matrix_market(scanner, max_bytes_, options)
                                           : files::read_plain_text(scanner, max_bytes_, options);
 }

@@ -177,7 +177,7 @@ std::string_view take_header(std::string_view name, std::string_view& bytes) {
 }
 
 /// In bands of columns, so that both orders stay in the cache.
-void load_values(FileMatrix& matrix, const char* data, const Element& element, bool by_columns) {
+void load_values(FileMatrix& matrix, std::string_view bytes, const Element& element, bool by_columns) {
   const std::int64_t band = by_columns ? 32 : matrix.cols;
   for (std::int64_t left = 0; left < matrix.cols; left += band) {
     for (std::int64_t i = 0; i < matrix.rows; ++i) {
@@ -185,7 +185,7 @@ void load_values(FileMatrix& matrix, const char* data, const Element& element, b
         const std::int64_t to = (i * matrix.cols + j) * element.parts;
         const std::int64_t from = by_columns ? (j * matrix.rows + i) * element.parts : to;
         for (int p = 0; p < element.parts; ++p) {
-          matrix.values[to + p] = element.part.load(data + (from + p) * element.part.bytes, element.swapped);
+          matrix.values[to + p] = element.part.load(&bytes[(from + p) * element.part.bytes], element.swapped);
         }
       }
     }
@@ -230,7 +230,7 @@ Reading read_npy(std::string_view name, std::string_view bytes, std::uint64_t ma
   }
 
   FileMatrix matrix = allocate(Scanner(name, ""), extent);
-  load_values(matrix, bytes.data(), element, *header.by_columns);
+  load_values(matrix, bytes, element, *header.by_columns);
   check_values(matrix, options);
   return {.matrix = std::move(matrix), .format = "NumPy array", .is_flat = shape.size() == 1};
 }

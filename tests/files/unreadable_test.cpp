@@ -14,6 +14,7 @@ TEST(Unreadable, NamesForeignFormats) {
        {"MATLAB 7.3 MAT-file, Platform: GLNXA64\0\2IM"s, " this is a MATLAB binary file"},
        {"# Created by Octave 8.4.0\n# rows: 2\n1\n2\n", " this is an Octave workspace"},
        {"\0\0\0\0\1\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0A\0\0\0\0\0\0\0\xF0?"s, " this is a MATLAB binary file"},
+       {"[[1, 2], [3, 4]]", "1:1: this is a list in brackets"},
        {std::string(257, 'x') + "ustar", " this is a tar archive"},
        {"PK\3\4\x14\0"s, " this is a zip archive"},
        {"\3757zXZ\0\0"s, " this is an xz archive"},

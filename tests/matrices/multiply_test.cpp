@@ -50,6 +50,7 @@ TEST_F(Multiply, ReadsAVectorSoThatItFits) {
                                      {.format = FileFormat::npy, .is_flat = true}));
   EXPECT_EQ(answer("multiply A.mat column"), "5\n11\n");
   EXPECT_EQ(answer("multiply flat.npy A.mat"), "7 10\n");
+  EXPECT_EQ(answer("multiply flat.npy flat.npy"), "5\n");
   EXPECT_THAT(answer("multiply A.mat flat.npy --format npy"), HasSubstr("'shape': (2,)"));
 }
 
