@@ -18,7 +18,8 @@ struct Cell {
   Outcome outcome;
 
   std::optional<int> rank;
-  double shared_speedup = 0;  ///< The geometric mean over the teams of its rank, from which points follow.
+  std::optional<double>
+      shared_speedup;  ///< The geometric mean over the teams of its rank, from which points follow.
   double penalty = 0;
   double points = 0;  ///< After the penalty.
 

@@ -38,7 +38,7 @@ void write_cell(JsonWriter& json, const Cell& cell, bool with_points) {
   if (outcome.time_s > 0) json.field("time_ms", outcome.time_s * 1e3);
   if (cell.solved()) json.field("speedup", outcome.speedup.value);
   json.field("speedup_interval", outcome.speedup.interval());
-  if (with_points && cell.rank) json.field("shared_speedup", cell.shared_speedup);
+  json.field("shared_speedup", cell.shared_speedup);
   if (with_points && !cell.unjudged()) {
     json.field("penalty", cell.penalty);
     json.field("points", cell.points);

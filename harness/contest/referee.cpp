@@ -50,6 +50,9 @@ void mend_for_team(std::string& reason, const std::filesystem::path& source) {
       std::filesystem::weakly_canonical(std::filesystem::absolute(source).parent_path()) / "";
   for (std::size_t at = 0; folder != "/" && (at = reason.find(folder, at)) != std::string::npos;)
     reason.erase(at, folder.size());
+  constexpr std::string_view option = "--time-limit";
+  if (const std::size_t at = reason.find(option); at != std::string::npos)
+    reason.replace(at, option.size(), "limits.call_s");
   if (reason.find("contest.json") != std::string::npos)
     reason = "the compiler's output names contest.json, and is withheld";
 }

@@ -44,15 +44,17 @@ void score_problem(Board& board, std::size_t problem) {
   }
   give_ranks(contenders);
 
+  const Scoring& scoring = board.scoring;
+  if (scoring.method != Scoring::Method::points) return;
+  // No tie gives points to a team that did not beat the baseline.
+  std::erase_if(cells, [](const Cell* cell) { return cell->outcome.speedup.value <= 1; });
   std::map<int, std::vector<Estimate>> by_rank;
   for (const Cell* cell : cells) by_rank[*cell->rank].push_back(cell->outcome.speedup);
-  const Scoring& scoring = board.scoring;
   for (Cell* cell : cells) {
-    cell->shared_speedup = geometric_mean(by_rank.at(*cell->rank)).value;
-    if (scoring.method != Scoring::Method::points) continue;
     const double best = geometric_mean(by_rank.begin()->second).value;
+    cell->shared_speedup = geometric_mean(by_rank.at(*cell->rank)).value;
     cell->penalty = scoring.penalty * std::max(0, cell->attempts - scoring.free_attempts);
-    cell->points = std::max(0.0, contest_points(cell->shared_speedup, best, scoring.cap) - cell->penalty);
+    cell->points = std::max(0.0, contest_points(*cell->shared_speedup, best, scoring.cap) - cell->penalty);
   }
 }
 

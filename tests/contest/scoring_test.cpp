@@ -82,6 +82,12 @@ TEST(Points, TiesShareThem) {
   EXPECT_EQ(rank_text(board, find(board, "b")), "1=");
 }
 
+TEST(Points, ATieGivesNoneBelowTheBaseline) {
+  const Board board = scored({team("above", {passed(1.25, 1)}), team("below", {passed(0.9, 1)})});
+  EXPECT_EQ(find(board, "above").score, 0.25);
+  EXPECT_EQ(find(board, "below").score, 0);
+}
+
 TEST(Points, AnErraticEntryGainsNothingByItsNoise) {
   const Board board =
       scored({team("first", {passed(10)}), team("second", {passed(9)}), team("erratic", {passed(5, 1)})});
