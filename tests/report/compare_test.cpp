@@ -197,6 +197,13 @@ TEST(Gate, AllowsForDriftThatUnchangedCodeReveals) {
   EXPECT_THAT(comparison_text(comparison, {}, TextStyle::terminal), HasSubstr("the CPU's speed drifted"));
 }
 
+TEST(Gate, TakesNoSubmissionForUnchangedCode) {
+  const auto before = series_of("cpu", {1, 1, 1, 1, 1});
+  auto after = series_of("cpu", {1.3, 0.8, 1.1, 0.95, 1.5});
+  for (Record& record : after.records) record.source = "mine.c";
+  EXPECT_THAT(objections_to(before, after), ElementsAre(HasSubstr("3 rows")));
+}
+
 TEST(Gate, TakesNoSlowdownForDrift) {
   const auto before = series_of("vendor", {1, 1, 1, 1});
   EXPECT_THAT(objections_to(before, series_of("vendor", {1.1, 1.1, 1.1, 1.1})),
