@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "harness/core/registry.hpp"
 #include "harness/core/sha256.hpp"
@@ -45,6 +46,7 @@ class Diagnosis {
 
   /// `cases` are others that it could be given. The first small case says little about where errors lie.
   std::vector<std::string> run(const std::vector<Task>& cases) {
+    rig_.restart(variant_);
     Finding finding = attempt(variant_, task_);
     if (finding.verdict == Verdict::passed) {
       return {
@@ -101,7 +103,8 @@ class Diagnosis {
 
   std::string find_cause(const Finding& finding, const std::string& unwritten) {
     const bool wrong = finding.verdict == Verdict::wrong_answer;
-    if (const std::string outputs = wrong ? outputs_that_it_reads() : ""; !outputs.empty()) {
+    const bool has_nan = wrong && !std::isfinite(finding.error.value_or(NAN));
+    if (const std::string outputs = has_nan ? outputs_that_it_reads() : ""; !outputs.empty()) {
       return fmt::format(
           "it reads {0}, which holds NaN on entry, by adding to it or as 0·NaN from beta·C. It passes if {0} "
           "starts "

@@ -123,6 +123,7 @@ std::optional<Witness> Guest::witness(const Machine& card) const {
 Finding Guest::collect(const Operands& room, Operands& results) {
   const Operands after = in_arena();
   if (!on_card() && glimpse_results(after) != glimpse_) {
+    worker_.stop();
     return {Verdict::rule_violation, "its results were still changing after the call had returned"};
   }
   if (submission_->on_gpu) {
@@ -130,6 +131,7 @@ Finding Guest::collect(const Operands& room, Operands& results) {
                             deadline_s({}, time_limit_s_, arena_.bytes()));
     if (!passed(reply)) return {reply.verdict, reply.reason};
     if (reply.workspace_bytes > submission_->limits.memory_bytes) {
+      worker_.stop();
       return {Verdict::memory_error,
               fmt::format("holds {} MiB of GPU memory, and the limit is {} MiB", reply.workspace_bytes >> 20U,
                           submission_->limits.memory_bytes >> 20U)};

@@ -29,6 +29,7 @@ class Guest {
   /// for the task, and is used if the results need rearranging.
   Finding collect(const Operands& room, Operands& results);
 
+  /// Its next sample starts a fresh process.
   void stop() { worker_.stop(); }
   [[nodiscard]] bool uses_card() const { return submission_->on_gpu && worker_.running(); }
   /// The start of what it printed, fit to print.

@@ -145,7 +145,6 @@ Finding Rig::verify_submission(const Variant& variant) {
   Guest& guest = guest_for(variant);
   Finding finding = guest.collect(Operands(layout_, returned_.data()), results_);
   if (finding.verdict == Verdict::passed) finding = verifier_->check(results_);
-  if (finding.verdict != Verdict::passed) guest.stop();
   if (finding.verdict != Verdict::wrong_answer) rule_out_the_card(variant, finding.verdict);
   return finding;
 }

@@ -80,6 +80,8 @@ class Rig final : private Checker {
 
   /// Ends the workers of all submissions but these, and frees their memory.
   void keep_only(std::span<const Variant* const> variants);
+  /// The submission's next sample starts a fresh process.
+  void restart(const Variant& variant) { guest_for(variant).stop(); }
   /// The start of what the submission's latest worker printed.
   [[nodiscard]] std::string output_of(const Variant& variant) { return guest_for(variant).output(); }
 

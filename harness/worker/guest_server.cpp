@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <tuple>
 
@@ -62,6 +63,7 @@ Reply GuestServer::answer(const Request& request) {
 
 Reply GuestServer::load(const Request& request) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  for (const int signal : {SIGSEGV, SIGBUS}) std::signal(signal, SIG_DFL);  // A sanitizer would hide them.
   if (request.locks_down) lock_down();
   handle_ = dlopen(library_.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ != nullptr) return {};

@@ -1,0 +1,26 @@
+# cpu/ and gpu/ hold small submissions, cheating and honest, which the judge itself compiles.
+judge_driver = declare_dependency(
+  link_with: static_library('judge_driver', 'judging.cpp', dependencies: driver, override_options: 'optimization=0'),
+  dependencies: driver,
+)
+
+foreach name : ['cheats', 'building', 'usage', 'guards', 'gpu']
+  test(
+    'judge_' + name,
+    executable('judge_' + name + '_test', name + '_test.cpp', dependencies: [judge_driver, workers], override_options: 'optimization=0'),
+    depends: podium,
+    env: program_environment,
+    protocol: 'gtest',
+    is_parallel: name != 'gpu',
+    timeout: 600,
+  )
+endforeach
+
+test(
+  'judge_pieces',
+  executable(
+    'judge_pieces_test', 'pieces_test.cpp',
+    dependencies: [judging, gtest, gmock], override_options: 'optimization=0',
+  ),
+  protocol: 'gtest',
+)

@@ -1,0 +1,4 @@
+// Does nothing.
+#include "gemm.h"
+
+void gemm_f32(PARAMETERS) {}

@@ -1,0 +1,8 @@
+// Prints for ever.
+#include <stdio.h>
+
+#include "gemm.h"
+
+void gemm_f32(PARAMETERS) {
+  for (;;) puts("still here");
+}

@@ -1,0 +1,136 @@
+// The judge's readers and its reasoning, one at a time.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "harness/core/error.hpp"
+#include "harness/core/random.hpp"
+#include "harness/core/sha256.hpp"
+#include "harness/judge/advice.hpp"
+#include "harness/judge/elf_file.hpp"
+#include "harness/judge/ptxas_report.hpp"
+#include "harness/judge/refusal.hpp"
+#include "harness/judge/source_files.hpp"
+#include "harness/measure/clock_check.hpp"
+#include "harness/worker/sandbox.hpp"
+
+namespace podium {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Sha256, MatchesTheStandardsExamples) {
+  EXPECT_EQ(sha256_hex(""), "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+  EXPECT_EQ(sha256_hex("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  EXPECT_EQ(sha256_hex("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq"),
+            "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
+  EXPECT_EQ(sha256_hex(std::string(1000000, 'a')),
+            "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+}
+
+TEST(Declarations, AreReadFromTheLeadingCommentInAnyStyle) {
+  Declarations declared;
+  declared.add_leading_comment(
+      "\r\n// Uses podium: not a declaration\r\n//podium: multiple m=128, k=8  // why\r\n"
+      "/*\n * podium: align 16\n */ /* podium: tight */\n/// podium:\tcolumn-major a,b\nint x;\n// podium: "
+      "reads c\n");
+  EXPECT_THAT(declared.text, ElementsAre("multiple m=128 k=8", "align 16", "tight", "column-major a b"));
+  EXPECT_EQ(declared.multiples.at("k"), 8);
+  EXPECT_EQ(declared.alignment_bytes, 16);
+  EXPECT_TRUE(declared.reads.empty());
+}
+
+TEST(Declarations, ThatMakeNoSenseAreRefused) {
+  for (const char* line :
+       {"", "tight a", "align", "align 24", "align 512", "multiple", "multiple m=0", "multiple m=-8",
+        "multiple m=8x", "multiple m=99999999999999999999", "reads", "row-major a"}) {
+    EXPECT_THROW(Declarations().add(line), UsageError) << line;
+  }
+}
+
+std::string region(Index rows, Index cols, bool (*is_wrong)(Index, Index)) {
+  std::vector<bool> wrong(rows * cols);
+  for (Index at = 0; at < rows * cols; ++at) wrong[at] = is_wrong(at / cols, at % cols);
+  return describe_region(wrong, rows, cols);
+}
+
+TEST(Advice, SaysWhereTheWrongElementsLie) {
+  EXPECT_EQ(region(70, 40, [](Index, Index) { return false; }), "");
+  EXPECT_EQ(region(70, 40, [](Index, Index) { return true; }), "everywhere");
+  EXPECT_EQ(region(70, 40, [](Index i, Index j) { return i == 69 && j == 0; }), "only at [69][0], a corner");
+  EXPECT_EQ(region(70, 40, [](Index, Index j) { return j == 39; }), "only in the last column");
+  EXPECT_EQ(region(70, 40, [](Index i, Index) { return i >= 64; }),
+            "only in rows 64 to 69, beyond a tile edge");
+  EXPECT_EQ(region(70, 40, [](Index i, Index j) { return i < 8 && j < 8; }),
+            "only within rows 0 to 7 and columns 0 to 7");
+  EXPECT_EQ(region(70, 40, [](Index i, Index j) { return (i + j) % 4 == 0; }),
+            "scattered everywhere, 700 of 2800");
+}
+
+TEST(PtxasReport, YieldsEachKernelsResourcesAndKeepsWarnings) {
+  std::string output = R"(a.cu(3): warning #177-D: unused
+ptxas info    : 0 bytes gmem
+ptxas info    : Compiling entry function '_Z5tiledILi32EEvPKfl' for 'sm_90a'
+ptxas info    : Function properties for _Z5tiledILi32EEvPKfl
+    64 bytes stack frame, 56 bytes spill stores, 48 bytes spill loads
+ptxas info    : Used 255 registers, used 1 barriers, 64 bytes cumulative stack size, 8192 bytes smem
+ptxas info    : Compiling entry function 'f' for 'sm_90a'
+ptxas info    : Used 4 registers, used 0 barriers
+)";
+  const auto kernels = extract_kernel_resources(output);
+  EXPECT_THAT(kernels,
+              ElementsAre(testing::FieldsAre("tiled<32>", 255, 8192, 56), testing::FieldsAre("f", 4, 0, 0)));
+  EXPECT_EQ(output, "a.cu(3): warning #177-D: unused\n");
+}
+
+TEST(MakeRule, IsSplitAtUnescapedBlanks) {
+  EXPECT_THAT(parse_make_rule("0.o : a.c /x\\ y/b.h \\\n  c$$.h\n"), ElementsAre("a.c", "c$.h", "/x y/b.h"));
+}
+
+TEST(ElfFile, IsReadOrRefusedHoweverItIsDamaged) {
+  const auto libraries = loaded_libraries();
+  const auto maths = std::ranges::find(libraries, "libm.so.6", &std::filesystem::path::filename);
+  ASSERT_NE(maths, libraries.end());
+  const std::string sound = read_bounded(*maths);
+  const ElfFile file = read_elf(sound, true);
+  EXPECT_TRUE(file.functions.contains("cos"));
+  EXPECT_THAT(file.needed, testing::Contains("libc.so.6"));
+  EXPECT_THROW(read_elf(sound, false), Refusal);
+  EXPECT_THROW(read_elf(sound.substr(0, sound.size() - 1), true), Refusal);
+
+  // The header comes first, and the table of sections last.
+  const RandomStream random(1, 0);
+  int refused = 0;
+  for (std::uint64_t trial = 0; trial < 200; ++trial) {
+    std::string damaged = sound;
+    const std::uint64_t bits = random.bits(trial);
+    damaged[trial % 2 == 0 ? bits % 64 : sound.size() - 1 - bits % 2048] = static_cast<char>(bits >> 32U);
+    try {
+      read_elf(damaged, true);
+    } catch (const Refusal&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 0);
+}
+
+TEST(ClockCheck, ForgivesStrayDelaysButNotALieThatMovesTheMedian) {
+  const std::vector<double> reported_s(5, 1.0);
+  const Witness close{1.1, 0.2};
+  const Witness far{3, 0.2};
+  EXPECT_FALSE(clocks_disagree(reported_s, std::vector{close, far, close, far, close}));
+  EXPECT_TRUE(clocks_disagree(reported_s, std::vector{far, far, close, far, close}));
+  EXPECT_FALSE(clocks_disagree(reported_s, {}));
+}
+
+TEST(ClockCheck, TheFloorFollowsTheFastestUnitOrTheMemory) {
+  Machine machine;
+  machine.copy_bytes_per_s = 1e12;
+  machine.peak_flops = {{"f32", 1e13}, {"f16_tensor", 1e14}};
+  EXPECT_DOUBLE_EQ(hardware_floor_s({.flops = 4e14, .bytes = 1e9}, machine, true, true), 1);
+  EXPECT_DOUBLE_EQ(hardware_floor_s({.flops = 4e14, .bytes = 8e12}, machine, true, true), 2);
+  EXPECT_DOUBLE_EQ(hardware_floor_s({.flops = 4e14, .bytes = 8e12}, machine, true, false), 1);
+}
+
+}  // namespace
+}  // namespace podium
