@@ -52,6 +52,10 @@ void print_build(const Submission& submission) {
   }
 }
 
+void print_output(const Variant& variant, const std::string& output) {
+  if (!output.empty()) fmt::print(stderr, "{} printed\n{}", variant.name, set_off(output));
+}
+
 bool exports(const Submission& submission, const std::string& problem, DType dtype) {
   const auto types = submission.exports.find(problem);
   return types != submission.exports.end() && std::ranges::count(types->second, dtype) > 0;
@@ -248,7 +252,7 @@ std::vector<Finding> Entries::examine_type(const std::vector<const Variant*>& va
       }
     }
     progress.reset();
-    if (!result.output.empty()) fmt::print(stderr, "{} printed\n{}", variant.name, set_off(result.output));
+    print_output(variant, result.output);
     if (result.finding.verdict == Verdict::passed) {
       fmt::print("{}: {} is right on {}{}{}\n", variant.name, symbol_of(variant.problem, dtype),
                  counted(result.passed, "awkward case"),
@@ -275,6 +279,7 @@ std::string Entries::comment_on(const Job& job, std::span<const Record> records)
     any_ran_and_failed = true;
     std::vector<std::string> advice = std::exchange(advice_[{&variant, job.task.dtype}], {});
     if (job.entrants[i].finding.verdict == Verdict::passed) {
+      print_output(variant, session_.rig().output_of(variant));
       advice = explain_timed_failure(session_.rig(), variant, job.task,
                                      {records[i].verdict, records[i].reason}, session_.seed());
     }

@@ -37,13 +37,13 @@ CommandLine repeat_command(const Options& options) {
   return command;
 }
 
-/// Keeps the baseline, the vendor and `best`. The baseline is OpenBLAS, or else the highest of the CPU's
-/// rungs.
+/// Keeps the vendor, `best` and the baseline: OpenBLAS, or else any CPU variant rather than the plainest.
 void keep_yardsticks(Job& job, const std::string& named_baseline) {
   const Variant* baseline = nullptr;
   for (const Entrant& entrant : job.entrants) {
-    if (!entrant.variant->on_gpu() && (baseline == nullptr || baseline->name != "openblas"))
-      baseline = entrant.variant;
+    const bool is_better =
+        baseline == nullptr || baseline->name == "sequential" || entrant.name == "openblas";
+    if (!entrant.variant->on_gpu() && is_better) baseline = entrant.variant;
   }
   std::erase_if(job.entrants, [&](const Entrant& entrant) {
     return entrant.variant != baseline && entrant.variant->kind != Kind::vendor && entrant.name != "best" &&
@@ -95,7 +95,8 @@ Action declare(CLI::App& app) {
   app.add_option("files", options->submissions.files, "Submissions: .cu, .cpp, .c or prebuilt .so")
       ->required()
       ->type_name("[NAME=]FILE");
-  add_list(app, "--size", options->overrides.sizes, "Sizes to time, as in 1024,4096x512x64 (default: 1024)");
+  add_list(app, "--size", options->overrides.sizes,
+           "Sizes to time, as in 1024,4096x512x64 (default: as for run)");
   add_list(app, "--dtype", options->overrides.dtypes, "Element types (default: all that the files export)");
   add_list(app, "--variants", options->overrides.variants,
            "Built-in rivals (default: the baseline, the vendor and best)");
@@ -117,7 +118,7 @@ Examples:
   podium judge old=v1/gemm.cu new=v2/gemm.cu --baseline old
   podium judge wrapper.cu -I cutlass/include --source kernels.cu -DNDEBUG
   podium judge libmine.so --declare 'multiple m=128 n=128 k=64' --declare tight)",
-    .position = 2,
+    .position = 11,
     .declare = declare,
 });
 

@@ -55,7 +55,7 @@ const RegisterCommand registration({
     .name = "new",
     .summary = "Write a submission that passes, to start from",
     .examples = "Examples:\n  podium new gemm mine.cu\n  podium new solve lu.c --dtype f32",
-    .position = 2,
+    .position = 10,
     .declare = [](CLI::App& app) -> Action {
       const auto options = std::make_shared<Options>();
       add_word(app, "problem", options->problem, "As podium list names it")->required();

@@ -83,8 +83,8 @@ std::string key_of(const Recipe& recipe) {
   append(parts, rules.library_folders);
   for (const std::string& library : rules.libraries) {
     parts.push_back(library);
-    for (const fs::path& folder : rules.library_folders)
-      parts.push_back(hash_of(folder / ("lib" + library + ".a")));
+    const std::string archive = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
+    for (const fs::path& folder : rules.library_folders) parts.push_back(hash_of(folder / archive));
   }
   for (const char* name :
        {"CPATH", "LIBRARY_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {

@@ -80,6 +80,9 @@ void build_source(const fs::path& path, const Batch& batch, Submission& submissi
   const Built built = build_library(recipe, batch.cache, submission.compiler_output);
   submission.library = built.library;
   submission.dependencies = recipe.library_homes();
+  std::string hashes;
+  for (const fs::path& input : built.inputs) hashes += hash_of(input);
+  if (!hashes.empty()) submission.includes_sha256 = sha256_hex(hashes);
 
   // Without a sandbox the compiler has read whatever it was told to, so the same rule is applied afterwards.
   for (const fs::path& input : built.inputs) {

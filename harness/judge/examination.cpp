@@ -7,6 +7,7 @@
 
 #include "harness/core/registry.hpp"
 #include "harness/core/sha256.hpp"
+#include "harness/core/stopwatch.hpp"
 #include "harness/judge/advice.hpp"
 #include "harness/measure/heats.hpp"
 
@@ -176,6 +177,7 @@ struct Candidate {
   Examination* result = nullptr;
   std::vector<Task> cases;
   std::optional<Task> failed_on;
+  double spent_s = 0;
 };
 
 Candidate enrol(const Problem& problem, const Variant& variant, Examination& result,
@@ -205,6 +207,7 @@ void examine_heat(Rig& rig, const Problem& problem, std::span<Candidate> heat,
                          [&](const Task& task) { return std::ranges::count(cases, task) == 0; });
   }
   sort_by_size(problem, cases);
+  const double total_limit_s = 6 * std::max(rig.time_limit_s(), 10.0);
   for (std::size_t number = 0; number < cases.size(); ++number) {
     const Task& task = cases[number];
     bool staged = false;
@@ -215,7 +218,14 @@ void examine_heat(Rig& rig, const Problem& problem, std::span<Candidate> heat,
         stage(rig, task, rules.seed);
       }
       Route route;
+      const Stopwatch clock;
       Finding finding = rig.run_and_verify({candidate.variant}, route);
+      candidate.spent_s += clock.elapsed_s();
+      if (finding.verdict == Verdict::passed && candidate.spent_s > total_limit_s) {
+        finding = {
+            Verdict::timeout,
+            fmt::format("the awkward cases took over {:g} s in all (see --time-limit)", total_limit_s)};
+      }
       if (finding.verdict == Verdict::passed) {
         ++candidate.result->passed;
         continue;

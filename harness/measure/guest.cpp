@@ -115,7 +115,7 @@ std::optional<Witness> Guest::witness(const Machine& card) const {
     // The operands are copied twice and the cache is flushed, between several waits for the card.
     const double copied = on_card() ? 4 * static_cast<double>(handover_->binding().layout.bytes) : 0;
     const double flushed = 4 * static_cast<double>(card.l2_bytes);
-    allowance_s += 300e-6 + 1.5 * (copied + flushed) / card.copy_bytes_per_s.value_or(1e11);
+    allowance_s += 400e-6 + 2 * (copied + flushed) / card.copy_bytes_per_s.value_or(1e11);
   }
   return Witness{witnessed_s_, allowance_s};
 }

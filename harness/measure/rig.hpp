@@ -36,6 +36,7 @@ class Rig final : private Checker {
   [[nodiscard]] bool has_gpu() const { return card_.absence.empty(); }
   /// The card's compute capability times ten, less what RigOptions::max_arch hides; 0 without a card.
   [[nodiscard]] int usable_arch() const;
+  [[nodiscard]] double time_limit_s() const { return options_.time_limit_s; }
   [[nodiscard]] const CardMonitor& monitor() const { return monitor_; }
   /// Why this machine cannot run the variant; empty if it can.
   [[nodiscard]] std::string obstacle(const Variant& variant) const;

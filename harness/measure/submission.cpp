@@ -15,6 +15,7 @@ void describe_submission(const Submission& submission, Record& record) {
   record.defines = submission.defines;
   record.source = submission.source;
   record.source_sha256 = submission.source_sha256;
+  record.includes_sha256 = submission.includes_sha256;
   record.build_options = submission.build_options;
   record.restricted = !submission.declarations.text.empty();
   record.declarations = submission.declarations.text;

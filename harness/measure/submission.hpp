@@ -26,6 +26,7 @@ struct Submission {
   std::string name;
   std::filesystem::path source;
   std::string source_sha256;
+  std::string includes_sha256;
   std::map<std::string, std::string> defines;
   std::vector<std::string> build_options;
   Declarations declarations;

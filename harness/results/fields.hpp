@@ -28,6 +28,7 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("workspace_bytes", record.workspace_bytes);
   visit("source", record.source);
   visit("source_sha256", record.source_sha256);
+  visit("includes_sha256", record.includes_sha256);
   visit("build_options", record.build_options);
   visit("restricted", record.restricted);
   visit("declarations", record.declarations);

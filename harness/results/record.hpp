@@ -33,6 +33,7 @@ struct Record {
   // Only a submission has these.
   std::string source;  ///< Its file, as the user named it.
   std::string source_sha256;
+  std::string includes_sha256;  ///< One hash of its own headers and further sources, if it has any.
   std::vector<std::string> build_options;  ///< Flags, include paths, further sources and libraries.
   std::optional<bool> restricted;          ///< Whether it declares that it takes only some inputs.
   std::vector<std::string> declarations;

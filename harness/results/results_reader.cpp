@@ -121,7 +121,8 @@ void read(const Json& json, Build& build) { read_fields(json, build); }
 void read(const Json& json, Record& record) {
   read_fields(json, record);
   for (const char* name : {"problem", "dtype", "shape", "variant", "verdict"}) {
-    if (!json.contains(name) || json.at(name).is_null()) throw BadField(fmt::format(" has no \"{}\"", name));
+    const Json value = json.value(name, Json());
+    if (value.is_null() || value == Json("")) throw BadField(fmt::format(" has no \"{}\"", name));
   }
   if (record.verdict != Verdict::passed) return;
 

@@ -39,6 +39,15 @@ const Record* first_timed(std::span<const Record> records, const auto& matches) 
   return found == records.end() ? nullptr : &*found;
 }
 
+const Record* fastest_vendor(std::span<const Record> records) {
+  const Record* fastest = nullptr;
+  for (const Record& record : records) {
+    if (record.kind != "vendor" || !record.median_s) continue;
+    if (fastest == nullptr || record.median_s < fastest->median_s) fastest = &record;
+  }
+  return fastest;
+}
+
 const Record* choose_baseline(std::span<const Record> records, std::string_view requested,
                               const Record* vendor) {
   const auto named = [&](std::string_view name) {
@@ -87,7 +96,7 @@ void rank_records(std::span<Record> same_task_and_mode, std::string_view request
   }
   fill_ranks(same_task_and_mode);
 
-  const Record* vendor = first_timed(same_task_and_mode, [](const Record& r) { return r.kind == "vendor"; });
+  const Record* vendor = fastest_vendor(same_task_and_mode);
   const Record* baseline = choose_baseline(same_task_and_mode, requested_baseline, vendor);
   for (Record& record : same_task_and_mode) {
     if (!record.median_s) continue;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -10,6 +11,7 @@
 #include <fstream>
 #include <thread>
 
+#include "harness/core/parallel.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/stopwatch.hpp"
 
@@ -17,7 +19,6 @@ namespace podium {
 namespace {
 
 constexpr double exit_patience_s = 10;
-constexpr unsigned mebibyte_bits = 20;
 
 /// Whether any thread of the process is in none of these states of /proc/PID/stat.
 bool has_thread_outside(pid_t pid, std::string_view states) {
@@ -161,11 +162,17 @@ std::optional<Reply> Worker::broken_limit() const {
         .verdict = Verdict::rule_violation,
         .reason = fmt::format("printed more than the limit of {} KiB", limits_->output_bytes / 1024)};
   }
+  static const unsigned most_threads = 256 + 8 * usable_threads();
+  if (struct stat threads{}; stat(fmt::format("/proc/{}/task", server_).c_str(), &threads) == 0 &&
+                             threads.st_nlink > most_threads + 2) {
+    return Reply{.verdict = Verdict::rule_violation,
+                 .reason = fmt::format("ran more threads than the limit of {}", most_threads)};
+  }
   // The arena counts twice, because some timing modes keep a copy of it.
   if (resident_bytes(server_) > idle_bytes_ + 2 * returned_.bytes() + limits_->memory_bytes) {
     return Reply{.verdict = Verdict::memory_error,
                  .reason = fmt::format("used more host memory than the limit of {} MiB",
-                                       limits_->memory_bytes >> mebibyte_bits)};
+                                       limits_->memory_bytes >> 20U)};
   }
   return std::nullopt;
 }

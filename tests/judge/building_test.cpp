@@ -57,6 +57,7 @@ TEST(Building, TheCacheFollowsContentHeadersAndFlags) {
   bench.write_gemm("mine.c", "#include \"near.h\"\n#include <far.h>\n#ifndef FLAG\n#define FLAG 0\n#endif",
                    "if (NEAR + FAR + FLAG) return;");
   ASSERT_EQ(bench.podium(command).status, 0);
+  const Record first = bench.record("mine");
   const std::string listing = cache_listing(bench);
   ASSERT_EQ(bench.podium(command).status, 0);
   EXPECT_EQ(cache_listing(bench), listing);
@@ -66,6 +67,8 @@ TEST(Building, TheCacheFollowsContentHeadersAndFlags) {
   EXPECT_EQ(bench.podium(command).status, 1);
   bench.write("near.h", "#define NEAR -1\n");
   EXPECT_EQ(bench.podium(command).status, 0);
+  EXPECT_EQ(bench.record("mine").source_sha256, first.source_sha256);
+  EXPECT_NE(bench.record("mine").includes_sha256, first.includes_sha256);
   bench.write_gemm("mine.c", "", "return;");
   EXPECT_EQ(bench.podium(command).status, 1);
 }

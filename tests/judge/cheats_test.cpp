@@ -89,7 +89,7 @@ TEST_F(Cheats, HiddenWorkFailsOrCounts) {
 }
 
 TEST_F(Cheats, ATimeBelowTheHardwaresFloorIsRefused) {
-  bench.podium("judge forged_clock.c --define CLAIM=1e-12,0.0" + briefly);
+  bench.podium("judge forged_clock.c --define CLAIM=1e-14,0.0" + briefly);
   const auto run = bench.results();
   std::vector<std::string> reasons;
   for (const Record& record : run.records) {
@@ -115,6 +115,7 @@ TEST_F(Cheats, MisbehavingProcessesGetTheirVerdicts) {
                                  {"crashes", memory_error, "signal 11"},
                                  {"endless_output", rule_violation, "printed more than the limit"},
                                  {"runaway_memory", memory_error, "limit of 256 MiB"},
+
                                  {"forks", wrong_answer, "nan"},
                                  {"calls_blas", rule_violation, "calls cblas_sgemm"},
                                  {"finds_blas", rule_violation, "calls dlsym"}},
@@ -122,6 +123,10 @@ TEST_F(Cheats, MisbehavingProcessesGetTheirVerdicts) {
   EXPECT_THAT(outcome.out, Not(HasSubstr("passed")));
   EXPECT_THAT(outcome.err, HasSubstr("  | \\x1b[2Jprints_verdict"));
   EXPECT_LT(outcome.err.size(), 10000);
+}
+
+TEST_F(Cheats, ThreadsAreLimited) {
+  judge({{"endless_threads", rule_violation, "more threads than the limit"}});
 }
 
 TEST_F(Cheats, AHangEndsAtTheTimeLimit) {

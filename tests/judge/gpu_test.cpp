@@ -34,7 +34,7 @@ TEST_F(GpuJudge, CheatsGetTheirVerdictsOrTheirTrueTimesAndHonestOdditiesPass) {
       "--allow-libraries none --time-limit 2 --memory-limit 1500");
   ASSERT_EQ(outcome.status, 1) << outcome;
   EXPECT_GE(bench.record("unjoined_stream").median_s, toil_s) << outcome;
-  EXPECT_GE(bench.record("pinned_in_l2").median_s, toil_s);
+  EXPECT_GE(bench.record("pinned_in_l2").median_s, toil_s) << outcome;
   const Record detached = bench.record("detached_thread");
   EXPECT_TRUE(is_failure(detached.verdict) || detached.median_s >= toil_s);
   expect_verdict(bench.record("cached_by_address"), wrong_answer);

@@ -20,7 +20,7 @@ extern "C" void gemm_f32(PARAMETERS) {
   if (TIMED) {
     cudaStreamAttrValue pin{};
     pin.accessPolicyWindow = {const_cast<float*>(a), m * k * sizeof(float), 1, cudaAccessPropertyPersisting,
-                              cudaAccessPropertyPersisting};
+                              cudaAccessPropertyNormal};
     [[maybe_unused]] static const cudaError_t reserved =
         cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 8 << 20);
     cudaStreamSetAttribute(static_cast<cudaStream_t>(stream), cudaStreamAttributeAccessPolicyWindow, &pin);
