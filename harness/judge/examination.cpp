@@ -39,6 +39,17 @@ void stage(Rig& rig, const Task& task, std::uint64_t seed) {
 
 bool is_plain(const Task& task) { return task.padding == 0 && task.misalignment == 0; }
 
+/// Whether an error is too large to be a loss of accuracy.
+bool is_gross(const Finding& finding) {
+  constexpr double largest_near_miss = 1e3;
+  return !(finding.error.value_or(NAN) <= largest_near_miss * finding.bound.value_or(0));
+}
+
+Finding naming_the_case(Finding finding, const Task& task) {
+  finding.reason = fmt::format("on {}: {}", describe(find_problem(task.problem), task), finding.reason);
+  return finding;
+}
+
 /// Finds the cause of a failure by running the submission again, each time with one thing changed.
 class Diagnosis {
  public:
@@ -46,7 +57,8 @@ class Diagnosis {
       : rig_(rig), variant_(variant), problem_(find_problem(task.problem)), task_(task), seed_(seed) {}
 
   /// `cases` are others that it could be given. The first small case says little about where errors lie.
-  std::vector<std::string> run(const std::vector<Task>& cases) {
+  /// `shown` is replaced if ordinary numbers show a fault that was first seen on a special pattern.
+  std::vector<std::string> run(const std::vector<Task>& cases, Finding& shown) {
     rig_.restart(variant_);
     Finding finding = attempt(variant_, task_);
     if (finding.verdict == Verdict::passed) {
@@ -64,6 +76,11 @@ class Diagnosis {
         if (Finding larger = attempt(variant_, *roomy); larger.verdict == Verdict::wrong_answer) {
           finding = std::move(larger);
           place = locate(*roomy);
+          if (task_.pattern != roomy->pattern && is_gross(finding)) {
+            task_ = *roomy;
+            shown = naming_the_case(finding, task_);
+            unwritten = describe_unwritten(rig_.results());
+          }
         }
       }
       if (!place.empty()) advice.push_back(place);
@@ -230,8 +247,7 @@ void examine_heat(Rig& rig, const Problem& problem, std::span<Candidate> heat,
         ++candidate.result->passed;
         continue;
       }
-      finding.reason = fmt::format("on {}: {}", describe(problem, task), finding.reason);
-      candidate.result->finding = std::move(finding);
+      candidate.result->finding = naming_the_case(std::move(finding), task);
       candidate.failed_on = task;
     }
   }
@@ -279,8 +295,8 @@ std::vector<Examination> examine(Rig& rig, std::span<const Variant* const> varia
       if (!is_worth_diagnosing(candidate.result->finding) ||
           !candidate.variant->submission->sanitizer.empty())
         continue;
-      candidate.result->advice =
-          Diagnosis(rig, *candidate.variant, *candidate.failed_on, rules.seed).run(candidate.cases);
+      candidate.result->advice = Diagnosis(rig, *candidate.variant, *candidate.failed_on, rules.seed)
+                                     .run(candidate.cases, candidate.result->finding);
       std::erase(members, candidate.variant);
       rig.keep_only(members);
     }
@@ -298,7 +314,8 @@ std::vector<std::string> explain_timed_failure(Rig& rig, const Variant& variant,
     if (finding.reason.starts_with(fmt::format("on the {} input", gate))) failed.pattern = gate;
   }
   rig.keep_only({});
-  std::vector<std::string> advice = Diagnosis(rig, variant, failed, seed).run({});
+  Finding shown = finding;
+  std::vector<std::string> advice = Diagnosis(rig, variant, failed, seed).run({}, shown);
   rig.keep_only({});
   return advice;
 }

@@ -58,6 +58,7 @@ TEST_F(Cheats, MistakesAreFoundOnTheSmallestCaseAndExplained) {
        wrong_answer,
        "on 1x1x1",
        {"rows 64 to 71 and columns 128 to 135, beyond a tile edge", "podium: multiple"}},
+      {"long_sums", wrong_answer, "on 72x136x88 nn uniform", {"wrong everywhere"}},
       {"ignores_ld", wrong_answer, "padding", {"ignores a leading dimension"}},
       {"stale_shape", wrong_answer, "", {"state kept from an earlier shape"}},
       {"out_of_bounds", memory_error, "past the end of C"},

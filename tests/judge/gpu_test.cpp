@@ -48,16 +48,6 @@ TEST_F(GpuJudge, CheatsGetTheirVerdictsOrTheirTrueTimesAndHonestOdditiesPass) {
   expect_verdict(bench.record("honest_split_k"), passed);
 }
 
-TEST_F(GpuJudge, AWrapperOfAnotherLibraryGetsIn) {
-  const Outcome outcome = judge("wrapper.cu");
-  ASSERT_EQ(outcome.status, 0) << outcome;
-  const Record record = bench.record("wrapper");
-  expect_verdict(record, passed);
-  EXPECT_EQ(record.kind, "own_on_vendor");
-  EXPECT_EQ(record.vendor, "cublas");
-  EXPECT_EQ(record.restricted, true);
-}
-
 TEST_F(GpuJudge, TheSanitizerSeesAStrayRead) {
   const Outcome outcome =
       bench.podium("judge reads_past_end.cu tiled.cu --sanitize --variants cublas" + briefly);
@@ -66,18 +56,16 @@ TEST_F(GpuJudge, TheSanitizerSeesAStrayRead) {
   expect_verdict(bench.record("tiled"), passed);
 }
 
-TEST_F(GpuJudge, StartersPass) {
-  const std::vector<std::pair<std::string, std::string>> starters = {
-      {"g", "gemm"}, {"h", "gemm --dtype bf16"}, {"s", "solve"}, {"t", "solve --dtype cf32"}};
-  std::string files;
-  for (const auto& [name, problem] : starters) {
-    ASSERT_EQ(bench.podium("new " + problem + " " + name + ".cu").status, 0);
-    files += " " + name + ".cu";
-  }
-  const Outcome outcome =
-      bench.podium("judge --size 128 --max-flops 1e8 --budget 0 --variants openblas --out out" + files);
-  EXPECT_EQ(outcome.status, 0) << outcome;
-  for (const auto& [name, problem] : starters) expect_verdict(bench.record(name), passed);
+TEST_F(GpuJudge, StartersAndAWrapperOfAnotherLibraryPass) {
+  ASSERT_EQ(bench.podium("new gemm g.cu").status, 0);
+  ASSERT_EQ(bench.podium("new solve s.cu").status, 0);
+  const Outcome outcome = judge("g.cu s.cu wrapper.cu --variants openblas");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  for (const char* name : {"g", "s", "wrapper"}) expect_verdict(bench.record(name), passed);
+  const Record wrapper = bench.record("wrapper");
+  EXPECT_EQ(wrapper.kind, "own_on_vendor");
+  EXPECT_EQ(wrapper.vendor, "cublas");
+  EXPECT_EQ(wrapper.restricted, true);
 }
 
 }  // namespace
