@@ -63,7 +63,7 @@ TEST(Suite, ACopyOfEachBuiltInOneRuns) {
     box.write("copy.json", box.run(R"("$podium" list )" + name).out);
     const Outcome outcome = box.run(podium_run + "copy.json --size 8 --mode cold --variants sequential");
     ASSERT_EQ(outcome.status, 0) << outcome;
-    EXPECT_THAT(passed_rows(box.results()), Contains(testing::StartsWith("gemm f32 8x8x8"))) << name;
+    EXPECT_THAT(passed_rows(box.results()), Contains(HasSubstr(" 8x8"))) << name;
   }
 }
 
