@@ -31,11 +31,9 @@ double packing_clocks(const Gemm<T>& gemm, std::size_t packed_bytes) {
   return launches + std::max(streaming, slowest_block);
 }
 
-}  // namespace
-
 template <class T>
-std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions& options,
-                                         const std::optional<WgmmaTiling>& forced) {
+std::optional<CostedPlan> plan_split(const Gemm<T>& gemm, const GemmOptions& options,
+                                     const std::optional<WgmmaTiling>& forced, bool normwise) {
   require_hopper();
   Workspace needed;
   needed.take<Guard>(1);
@@ -61,6 +59,7 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions&
     const SplitBuffers<T> buffers(gemm, workspace);
     const PartialSums<T> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
     check(cudaMemsetAsync(guard, 0, sizeof(Guard), stream));
+    if (normwise) check(cudaMemsetAsync(&guard->normwise, 1, sizeof guard->normwise, stream));
     pack_split(gemm, buffers, guard, stream);
     multiply_split(gemm, buffers, tiling, partial, guard, options.spared_multiprocessors, stream);
     add_partial_sums(gemm, partial, stream, &guard->accepted);
@@ -75,6 +74,22 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions&
   return CostedPlan{std::move(plan), packing + tiling.clocks};
 }
 
+}  // namespace
+
+template <class T>
+std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions& options,
+                                         const std::optional<WgmmaTiling>& forced) {
+  return plan_split(gemm, options, forced, false);
+}
+
+template <class T>
+Plan plan_normwise_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
+  Plan best = plan_best_gemm(gemm, options);
+  return best.route.products > 1 ? std::move(plan_split(gemm, options, {}, true)->plan) : best;
+}
+
+template Plan plan_normwise_gemm(const Gemm<float>&, const GemmOptions&);
+template Plan plan_normwise_gemm(const Gemm<Complex32>&, const GemmOptions&);
 template std::optional<CostedPlan> plan_split_f16(const Gemm<float>&, const GemmOptions&,
                                                   const std::optional<WgmmaTiling>&);
 template std::optional<CostedPlan> plan_split_f16(const Gemm<Complex32>&, const GemmOptions&,

@@ -168,7 +168,8 @@ __global__ void __launch_bounds__(threads, 2)
 
   // The padding was counted as small. A line of zeros has exact products, and needs no score.
   const auto padding = static_cast<unsigned>(job.to.ld / 2 - job.from.depth * SplitBuffers<T>::parts);
-  if (bits != 0) atomicMax(&guard->worst_scores[job.side], in_range ? score - 4 * padding : highest_score);
+  if (bits != 0 && (!in_range || guard->normwise == 0))
+    atomicMax(&guard->worst_scores[job.side], in_range ? score - 4 * padding : highest_score);
   const Index copies = job.to.lines / job.from.lines;
   for (Index copy = 0; copy < copies; ++copy)
     job.to.scales[copies * line + copy] = same_bits<float>((127 - 14 + exponent) << 23);

@@ -21,6 +21,7 @@ struct Guard {
   unsigned any_tiny;
   int accepted;  ///< The product kernel sets this or the next, for the kernels that follow it.
   int rejected;
+  int normwise;  ///< Errors of u·‖a‖·‖b‖ will do, so only Inf, NaN and extreme scales count.
 
   [[nodiscard]] PODIUM_HD bool accepts(Index depth) const {
     return any_tiny == 0 || Index{worst_scores[0]} + worst_scores[1] <= 4 * depth;
@@ -67,5 +68,10 @@ template <class T>
 void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const WgmmaTiling& tiling,
                     const PartialSums<T>& partial, Guard* guard, int spared_multiprocessors,
                     StreamHandle stream);
+
+/// `plan_best_gemm` for a caller, such as a unitary transformation, to whom an element may err by u times the
+/// norms of its two lines. Then `split_f16` takes wide ranges and triangles too.
+template <class T>
+Plan plan_normwise_gemm(const Gemm<T>& gemm, const GemmOptions& options);
 
 }  // namespace podium
