@@ -27,7 +27,7 @@ Plan plan(const Call& call) {
                            x.s, type, x.u, x.ldu, type, x.v, x.ldv, type, scratch, bytes, on_host->data(),
                            on_host->size(), x.info));
   };
-  return plan_vendor_svd<T>(call.operands, {is_tall(call), true, prepare, run});
+  return plan_vendor_svd<T>(call.operands, VendorSvd<T>{is_tall(call), true, prepare, run});
 }
 
 const Register<Variant> registration({

@@ -1,6 +1,8 @@
-// cuSOLVER's Jacobi SVD at its best. Beside its defaults it may stop at the looser tolerance of LAPACK's
-// Jacobi routine, as Podium's does, and up to 32x32 it has a one-launch form for batches. The fastest is
-// timed.
+// cuSOLVER's Jacobi SVD at its best. Its rotations lengthen the vectors by about 5n·u, which fails the gates
+// from some hundred rows on, so it may be followed by a pass that scales them back. Up to 32x32 it also has a
+// form for batches. The fastest that passes is timed.
+#include <memory>
+
 #include "harness/core/registry.hpp"
 #include "harness/device/resources.hpp"
 #include "kernels/svd/vendor/column_major.hpp"
@@ -8,7 +10,7 @@
 namespace podium {
 namespace {
 
-enum Routine : std::uint8_t { defaults, loose, batched };
+enum Routine : std::uint8_t { normalised, plain, batched };
 
 template <class T>
 Plan plan(const Call& call) {
@@ -22,8 +24,6 @@ Plan plan(const Call& call) {
   gesvdjInfo_t made = nullptr;
   check(cusolverDnCreateGesvdjInfo(&made));
   const std::shared_ptr<gesvdjInfo> settings(made, Destroyer<cusolverDnDestroyGesvdjInfo>());
-  if (call.routine == loose)
-    check(cusolverDnXgesvdjSetTolerance(made, std::max(8.0, std::sqrt(longer)) * unit_roundoff<T>));
 
   auto* const solver = cusolver_handles().solver;
   const auto prepare = [=](const ColumnMajorSvd<T>& x) {
@@ -55,7 +55,8 @@ Plan plan(const Call& call) {
           work, elements, x.info, settings.get()));
     }
   };
-  return plan_vendor_svd<T>(call.operands, {is_tall(call), false, prepare, run});
+  return plan_vendor_svd<T>(call.operands,
+                            VendorSvd<T>{is_tall(call), false, prepare, run, call.routine == normalised});
 }
 
 const Register<Variant> registration({
@@ -64,7 +65,7 @@ const Register<Variant> registration({
     .summary = "the fastest form of cuSOLVER's Jacobi SVD",
     .rung = 51,
     .kind = Kind::vendor,
-    .routines = {"gesvdj", "gesvdj to √n·u", "gesvdjBatched"},
+    .routines = {"gesvdj, then unit lengths", "gesvdj", "gesvdjBatched"},
     .planners = for_types(BlasTypes{}, []<class T>(const Call& call) { return plan<T>(call); }),
 });
 

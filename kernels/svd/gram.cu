@@ -16,16 +16,6 @@ namespace {
 
 constexpr int threads = 256;
 
-template <class To, class From>
-struct Converted {
-  MatrixView<const From> from;
-  bool conjugated = false;
-
-  __device__ To operator()(Index i, Index j) const {
-    return convert<To>(conjugated ? conjugate(from(i, j)) : from(i, j));
-  }
-};
-
 /// The first `count` rows in `order`, each conjugated or else times its phase. Any further rows follow as
 /// they are.
 template <class T>

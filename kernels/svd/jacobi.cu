@@ -11,7 +11,7 @@
 namespace podium {
 namespace {
 
-constexpr int most_sweeps = 100;
+constexpr int most_sweeps = 200;
 constexpr Index most_slices = 8;
 /// A pair whose cosines are all below so many u is left alone.
 constexpr float idle_units = 4;

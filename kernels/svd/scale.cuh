@@ -2,8 +2,7 @@
 // neither overflow nor underflow in 32 bits. The pass that finds it also finds NaN and Inf.
 #pragma once
 
-#include "harness/device/launch.cuh"
-#include "kernels/common/shuffle.cuh"
+#include "kernels/svd/rows.cuh"
 #include "reference/svd/arguments.hpp"
 #include "reference/svd/arithmetic.hpp"
 
@@ -27,9 +26,6 @@ struct Scale {
     return static_cast<R>(shifted(value, -exponent()));
   }
 };
-
-__device__ __forceinline__ Index grid_warp() { return grid_thread() / 32; }
-__device__ __forceinline__ Index grid_warps() { return grid_threads() / 32; }
 
 /// All threads of a grid call this on a zeroed Scale.
 template <class T>
@@ -76,15 +72,6 @@ __device__ void report_failure(const Svd<T>& svd, std::int32_t info) {
       for (Index j = lane_index(); j < factor.cols; j += 32) factor(i, j) = not_a_number<T>();
     }
   }
-}
-
-/// The place of keys[i] in descending order. A whole warp calls it.
-template <class R>
-__device__ int descending_rank(const R* keys, Index count, Index i) {
-  int rank = 0;
-  for (Index j = lane_index(); j < count; j += 32)
-    rank += keys[j] > keys[i] || (keys[j] == keys[i] && j < i) ? 1 : 0;
-  return warp_sum(rank);
 }
 
 }  // namespace podium

@@ -153,7 +153,7 @@ std::vector<Real<T>> host_singular_values(MatrixView<const T> a) {
 #define PODIUM_INSTANTIATE(T)                 \
   template Plan plan_host_svd(const Svd<T>&); \
   template void host_svd(const Svd<T>&);      \
-  template std::vector<Real<T>> host_singular_values(MatrixView<const T>);
+  template auto host_singular_values(MatrixView<const T>)->std::vector<decltype(Real<T>())>;
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -28,7 +28,7 @@ class SvdProblem final : public Problem {
                  .size_syntax = "N or MxN",
                  .types = {cf32, cf64, f32, f64},
                  .error_unit = "u, in 2-norms",
-                 .beyond_vendors = {"nan_entry", "inf_entry"},
+                 .beyond_vendors = {"nan_entry", "inf_entry", "near_underflow"},
                  .entry_point = svd_entry_point()}) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
@@ -81,8 +81,8 @@ class SvdProblem final : public Problem {
 
   /// A submission has no status in which to refuse NaN or Inf.
   [[nodiscard]] std::optional<Task> for_submissions(Task task) const override {
-    return std::ranges::count(info.beyond_vendors, task.pattern) > 0 ? std::nullopt
-                                                                     : std::optional(std::move(task));
+    if (task.pattern == "nan_entry" || task.pattern == "inf_entry") return std::nullopt;
+    return task;
   }
 
   [[nodiscard]] std::optional<Starter> starter(DType dtype, bool cuda) const override {

@@ -87,7 +87,7 @@ STEP int rotate(Work x, int64_t round, int64_t i) {
   const Z pq = dot(p, q, x.l);
   const double size = hypot(pq.re, pq.im), gap = (qq - pp) / 2;
   if (pp < 1e-34 || qq < 1e-34 || size <= 2e-16 * sqrt((double)(x.l + 8) * pp * qq)) return 0;
-  const double t = 1 / (gap + copysign(hypot(gap, size), gap)), c = 1 / hypot(1, t * size);
+  const double t = 1 / (gap + copysign(hypot(gap, size), gap)), c = 1 / hypot(1.0, t * size);
   EACH(j, x.l + x.k) {
     const Z old = p[j];
     p[j] = mix(c, old, z(-c * t * pq.re, -c * t * pq.im), q[j]);

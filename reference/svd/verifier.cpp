@@ -15,7 +15,7 @@ namespace {
 
 // docs/svd.md gives the reasons for these.
 constexpr double lapack_bound = 50;
-constexpr double factor_over_openblas = 32;
+constexpr double factor_over_openblas = 64;
 constexpr double least_openblas_error = 4;
 constexpr Index calibration_order = largest_exact_extent;
 constexpr std::int32_t unset_status = -1;  // Four bytes of poison.

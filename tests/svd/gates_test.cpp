@@ -155,13 +155,20 @@ TEST(SvdGates, RejectOneWrongElementOfAnyOperandInEveryType) {
 }
 
 TEST(SvdGates, TheSecondGateRejectsAGramMatrixIn32Bits) {
-  StagedTask staged(svd_task(f32, 100, 100, "geometric"));
+  StagedTask staged(svd_task(f32, 200, 200, "geometric"));
   staged.run("openblas");
   const Svd<float> answer = svd_of<float>(staged.results());
   // Such a matrix leaves an error of some u·s[0]² in every s[i]².
-  for (Index i = 99; i >= 0; --i) answer.s[i] = std::hypot(answer.s[i], 0x1p-13F * answer.s[0]);
+  for (Index i = 199; i >= 0; --i) answer.s[i] = std::hypot(answer.s[i], 0x1p-12F * answer.s[0]);
   for (const Defect& defect : measure_defects(answer.a, answer)) EXPECT_LT(defect.lapack_ratio, 50);
   EXPECT_THAT(staged.judge().reason, HasSubstr("the norm of A − U·S·V^H"));
+}
+
+TEST(SvdGates, TheSecondGateRejectsFactorsRoundedToTf32) {
+  StagedTask staged(svd_task(f32, 600, 40));
+  staged.run("openblas");
+  for_elements(svd_of<float>(staged.results()).vh, [](float& x) { x = to_input<Tf32>(x).value; });
+  EXPECT_THAT(staged.judge().reason, HasSubstr("the norm of"));
 }
 
 TEST(SvdGates, LapacksRatioHoldsWhereItIsTighter) {

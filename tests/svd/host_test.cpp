@@ -60,7 +60,9 @@ std::vector<double> spectrum_of(const char* pattern) {
 }
 
 TEST(SvdCases, HaveTheSpectraThatTheirNamesPromise) {
-  const auto near = [](std::vector<double> values) { return testing::Pointwise(DoubleNear(1e-14), values); };
+  const auto near = [](const std::vector<double>& values) {
+    return testing::Pointwise(DoubleNear(1e-14), values);
+  };
   EXPECT_THAT(spectrum_of("repeated"), near({3, 3, 2, 1}));
   EXPECT_THAT(spectrum_of("rank_deficient"), near({1, 0.5, 0, 0}));
   EXPECT_THAT(spectrum_of("geometric"), near({1, std::exp2(-13.25), std::exp2(-26.5), std::exp2(-39.75)}));

@@ -8,3 +8,13 @@ test(
   protocol: 'gtest',
   timeout: 180,
 )
+
+if with_cuda
+  test(
+    'svd_kernels',
+    executable('svd_kernels_test', 'kernels_test.cpp', dependencies: [references, kernels, gtest, gmock], link_language: 'cpp'),
+    protocol: 'gtest',
+    is_parallel: false,
+    timeout: 600,
+  )
+endif

@@ -3,6 +3,8 @@
 // store and one load. The price is that bit of the mantissa.
 #pragma once
 
+#include <cuda/atomic>
+
 #include "harness/core/scalar.hpp"
 
 namespace podium {
@@ -12,6 +14,10 @@ struct Letter {
   using Word = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
   static constexpr int count = sizeof(T) > 8 ? 2 : 1;
   Word words[count];
+
+  static __device__ __forceinline__ auto in(T* slot, int word) {
+    return cuda::atomic_ref<Word, cuda::thread_scope_device>(reinterpret_cast<Word*>(slot)[word]);
+  }
 };
 
 /// Slots start as zeros. Turns count from 0, and a slot must have been read before its next turn is sent.
@@ -23,12 +29,12 @@ __device__ __forceinline__ void send(T* slot, T value, int turn) {
   const auto letter = same_bits<Letter<T>>(value);
 #pragma unroll
   for (int w = 0; w < Letter<T>::count; ++w)
-    reinterpret_cast<volatile Word*>(slot)[w] = (letter.words[w] & ~Word{1}) | stamp_of(turn);
+    Letter<T>::in(slot, w).store((letter.words[w] & ~Word{1}) | stamp_of(turn), cuda::memory_order_relaxed);
 }
 
 /// Waits for the first `wanted` of n slots that lie `stride` apart. The other values become zero.
 template <class T, int n>
-__device__ __forceinline__ void receive(T (&values)[n], const T* slots, Index stride, int wanted, int turn) {
+__device__ __forceinline__ void receive(T (&values)[n], T* slots, int stride, int wanted, int turn) {
   using Word = typename Letter<T>::Word;
   constexpr int most_polls = 1 << 26;  // Some tens of seconds.
   Letter<T> letters[n];
@@ -38,8 +44,9 @@ __device__ __forceinline__ void receive(T (&values)[n], const T* slots, Index st
     for (int i = 0; i < n; ++i) {
 #pragma unroll
       for (int w = 0; w < Letter<T>::count; ++w)
-        letters[i].words[w] =
-            i < wanted ? reinterpret_cast<const volatile Word*>(slots + i * stride)[w] : stamp_of(turn);
+        letters[i].words[w] = i < wanted
+                                  ? Letter<T>::in(slots + i * stride, w).load(cuda::memory_order_relaxed)
+                                  : stamp_of(turn);
     }
 #pragma unroll
     for (const Letter<T>& letter : letters) {

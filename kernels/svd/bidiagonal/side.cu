@@ -2,6 +2,7 @@
 // at a time. Such a step mixes two vectors by about as much as they overlap, which is 2^-53 over the gap of
 // their values, so it adds no more than rounding to the residual. Nearly all the work is in Podium's GEMM.
 #include "kernels/common/transpose.cuh"
+#include "kernels/gemm/split_f16/pieces.hpp"
 #include "kernels/svd/bidiagonal/pieces.hpp"
 #include "kernels/svd/scale.cuh"
 
@@ -13,8 +14,21 @@ template <class R>
 constexpr int polishing_steps = sizeof(R) == 4 ? 1 : 2;
 constexpr float largest_defect = 0x1p-12F;
 
-constexpr int weight_threads = 64;
+/// Up to here, packing for `split_f16` costs more than it saves.
+constexpr Index largest_native_order = 1024;
+constexpr int widest_panel = 256;
+constexpr int weight_threads = 128;
 constexpr int defect_threads = 256;
+
+/// The guard of `ozaki` would reject these factors, which are triangular or die away quickly.
+template <class E>
+Plan plan_product(const Gemm<E>& gemm, const GemmOptions& options) {
+  if constexpr (sizeof(Real<E>) == 4) {
+    return plan_normwise_gemm(gemm, options);
+  } else {
+    return plan_best_gemm(gemm, {.allow_emulation = false});
+  }
+}
 
 /// Element i of the vector of reflector j, by the indices of the reduced matrix.
 template <class T>
@@ -43,41 +57,53 @@ struct Extended {
   }
 };
 
-/// Replaces each v_j by p_j = tau_j·(v_j − Σ p_i·v_i^H·v_j), summed over the earlier i of its panel. A thread
-/// takes one element of all the vectors of a panel.
+/// A warp takes so many adjacent elements of all the vectors of a panel.
+template <class T>
+constexpr int weight_elements = std::min<int>(4, 32 / sizeof(T));
+
+/// Replaces each v_j by p_j = tau_j·(v_j − Σ p_i·v_i^H·v_j), summed over the earlier i of its panel. A lane
+/// holds every 32nd vector.
 template <class T>
 __global__ void __launch_bounds__(weight_threads)
     weights_kernel(MatrixView<T> vectors, MatrixView<const T> grams, const Reflector<T>* reflectors) {
-  constexpr int together = 16;
-  const Index blocks_across = ceil_div(vectors.cols, weight_threads);
-  const Index first = blockIdx.x / blocks_across * grams.cols;
-  const Index end = min(first + grams.cols, vectors.rows);
-  const Index element = blockIdx.x % blocks_across * weight_threads + threadIdx.x;
-  if (element < first || element >= vectors.cols) return;
+  constexpr int each = widest_panel / 32;
+  constexpr int elements = weight_elements<T>;
+  const Index warps_across = ceil_div(vectors.cols, elements);
+  const Index first = grid_warp() / warps_across * grams.cols;
+  const Index left = grid_warp() % warps_across * elements;
+  if (first >= vectors.rows || left < first) return;
+  const int width = static_cast<int>(min(grams.cols, vectors.rows - first));
+  const int lane = lane_index();
+  const auto inside = [&](int q, int e) { return 32 * q + lane < width && left + e < vectors.cols; };
 
-  for (Index top = first; top < end; top += together) {
-    const auto gram_row = [&](Index i) {
-      return static_cast<const T*>(__builtin_assume_aligned(&grams(i, top - first), 16));
-    };
-    T sums[together];
+  T sums[each][elements];
 #pragma unroll
-    for (int j = 0; j < together; ++j) sums[j] = top + j < end ? vectors(top + j, element) : T{};
+  for (int q = 0; q < each; ++q) {
+#pragma unroll
+    for (int e = 0; e < elements; ++e)
+      sums[q][e] = inside(q, e) ? vectors(first + 32 * q + lane, left + e) : T{};
+  }
+#pragma unroll
+  for (int stage = 0; stage < each; ++stage) {
+    if (32 * stage >= width) break;
+    const T tau = inside(stage, 0) ? reflectors[first + 32 * stage + lane].tau : T{};
 #pragma unroll 4
-    for (Index i = first; i < top; ++i) {
-      const T p = -vectors(i, element);
+    for (int turn = 0; turn < 32; ++turn) {
+      const int i = 32 * stage + turn;
+      T p[elements];
 #pragma unroll
-      for (int j = 0; j < together; ++j) sums[j] = multiply_add(p, gram_row(i)[j], sums[j]);
+      for (int e = 0; e < elements; ++e) p[e] = -from_lane(tau * sums[stage][e], turn);
+#pragma unroll
+      for (int q = stage; q < each; ++q) {
+        const int j = 32 * q + lane;
+        const T overlap = j > i && j < width ? grams(first + i, j) : T{};
+#pragma unroll
+        for (int e = 0; e < elements; ++e) sums[q][e] = multiply_add(p[e], overlap, sums[q][e]);
+      }
     }
 #pragma unroll
-    for (int i = 0; i < together; ++i) {
-      const Index row = min(top + i, end - 1);
-      sums[i] = reflectors[row].tau * sums[i];
-#pragma unroll
-      for (int j = i + 1; j < together; ++j) sums[j] = multiply_add(-sums[i], gram_row(row)[j], sums[j]);
-    }
-#pragma unroll
-    for (int j = 0; j < together; ++j) {
-      if (top + j < end) vectors(top + j, element) = sums[j];
+    for (int e = 0; e < elements; ++e) {
+      if (inside(stage, e)) vectors(first + 32 * stage + lane, left + e) = tau * sums[stage][e];
     }
   }
 }
@@ -107,8 +133,8 @@ Side<T>::Side(const Svd<T>& svd, const Reduction<T>& reduction, const Spectrum<T
       is_left_(is_left),
       in_rows_(is_left == (svd.m() < svd.n())),
       factor_(in_rows_ ? svd.vh : svd.u),
-      options_{.allow_emulation = options.allow_emulation},
-      width_(svd.shorter() > 1024 ? 256 : 128),
+      options_{.allow_emulation = options.allow_emulation && svd.longer() > largest_native_order},
+      width_(svd.shorter() > 512 ? widest_panel : widest_panel / 2),
       x_{is_left ? spectrum.left : spectrum.right, take_matrix<R>(workspace, svd.shorter(), svd.shorter())},
       defect_(take_matrix<R>(workspace, svd.shorter(), svd.shorter())),
       conjugates_(take_matrix<T>(workspace, svd.shorter(), factor_.rows)),
@@ -118,7 +144,7 @@ Side<T>::Side(const Svd<T>& svd, const Reduction<T>& reduction, const Spectrum<T
                             : take_matrix<T>(workspace, width_, factor_.rows)) {
   std::size_t bytes = 0;
   const auto allow_for = [&](const auto& gemm) {
-    bytes = std::max(bytes, plan_best_gemm(gemm, options_).workspace_bytes);
+    bytes = std::max(bytes, plan_product(gemm, options_).workspace_bytes);
   };
   for (const Gemm<R>& gemm : polishing_products(0)) allow_for(gemm);
   for (Index first = 0; first < weighted_.rows; first += width_) {
@@ -168,7 +194,7 @@ std::array<Gemm<Real<T>>, 2> Side<T>::polishing_products(int step) const {
 template <class T>
 template <class E>
 void Side<T>::multiply(const Gemm<E>& gemm, StreamHandle stream) const {
-  plan_best_gemm(gemm, options_).run(Workspace(scratch_), stream);
+  plan_product(gemm, options_).run(Workspace(scratch_), stream);
 }
 
 template <class T>
@@ -176,10 +202,9 @@ void Side<T>::prepare(StreamHandle stream) const {
   fill(conjugates_, ReflectorVectors<T>{tails_, reflectors_, is_left_, true}, is_left_, stream);
   fill(weighted_, ReflectorVectors<T>{tails_, reflectors_, is_left_, false}, is_left_, stream);
   for (Index first = 0; first < weighted_.rows; first += width_) multiply(panel_gram(first), stream);
-  launch(
-      weights_kernel<T>,
-      {ceil_div(weighted_.rows, width_) * ceil_div(weighted_.cols, weight_threads), weight_threads, stream},
-      weighted_, grams_, reflectors_);
+  const Index warps = ceil_div(weighted_.rows, width_) * ceil_div(weighted_.cols, weight_elements<T>);
+  launch(weights_kernel<T>, {ceil_div(32 * warps, weight_threads), weight_threads, stream}, weighted_, grams_,
+         reflectors_);
 }
 
 template <class T>
@@ -199,9 +224,9 @@ void Side<T>::finish(int* failed, StreamHandle stream) const {
 
 template <class T>
 Route Side<T>::route() const {
-  Route most = plan_best_gemm(polishing_products(0)[0], options_).route;
+  Route most = plan_product(polishing_products(0)[0], options_).route;
   for (const Gemm<T>& gemm : panel_products(0)) {
-    if (Route other = plan_best_gemm(gemm, options_).route; other.products >= most.products)
+    if (Route other = plan_product(gemm, options_).route; other.products >= most.products)
       most = std::move(other);
   }
   return most;

@@ -213,9 +213,12 @@ __global__ void __launch_bounds__(vectors_in_a_block* segments) vectors_kernel(S
   }
   even = 1 / sqrt(even);
   odd = 1 / sqrt(odd);
+  // Vectors die away quickly, and `split_f16` declines a stretch of one that is tiny throughout.
+  constexpr double least_element = unit_roundoff<T> * 0x1p-12;
   const auto store = [&](int i, double x) {
+    const double size = fabs(x) * (i % 2 == 0 ? even : odd);
     (i % 2 == 0 ? spectrum.right : spectrum.left)(i / 2, index) =
-        static_cast<Real<T>>(x * (i % 2 == 0 ? even : odd));
+        static_cast<Real<T>>(copysign(size < least_element ? least_element : size, x));
   };
   walk(false, carry, store);
   walk(true, carry, store);

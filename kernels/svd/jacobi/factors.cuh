@@ -16,13 +16,6 @@ __device__ __forceinline__ void sync_grid() {
   }
 }
 
-template <class T>
-__device__ double row_length(const T* row, Index count) {
-  double sum = 0;
-  for (Index c = lane_index(); c < count; c += 32) sum += squared(convert<Wide<T>>(row[c]));
-  return sqrt(warp_sum(sum));
-}
-
 /// Applies to x the reflector that is made from `source`, or its adjoint. Both have `count` elements.
 template <class T>
 __device__ void reflect(T* x, const T* source, Index count, bool adjoint) {
