@@ -40,6 +40,7 @@ decltype(auto) look_up(const Word& word, const Function& function) {
 
 std::vector<DType> look_up_types(const Problem& problem, const std::vector<Word>& words) {
   std::vector<std::string_view> known;
+  known.reserve(problem.info.types.size());
   for (const DType dtype : problem.info.types) known.push_back(name_of(dtype));
   std::vector<DType> types;
   for (const Word& word : words) {

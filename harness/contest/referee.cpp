@@ -61,9 +61,9 @@ Mode mode_of(const ContestProblem& problem) {
   return problem.problem->info.host_to_host ? Mode::host : Mode::cold;
 }
 
-void pool(Record& record, Record later) {
+void pool(Record& record, const Record& later) {
   if (later.verdict != Verdict::passed) {
-    record = std::move(later);
+    record = later;
     return;
   }
   record.samples_s.insert(record.samples_s.end(), later.samples_s.begin(), later.samples_s.end());
@@ -236,8 +236,8 @@ std::vector<Record> Referee::time(const ContestProblem& problem, const Task& tas
     });
     const std::uint64_t draw_seed = derive_seed(seed, fmt::format("draw {}", draw));
     std::shuffle(entrants.begin() + 1, entrants.end(), std::mt19937_64(derive_seed(draw_seed, "order")));
-    for (Record& later : measure(draw_seed))
-      pool(*std::ranges::find(records, later.variant, &Record::variant), std::move(later));
+    for (const Record& later : measure(draw_seed))
+      pool(*std::ranges::find(records, later.variant, &Record::variant), later);
   }
   rank_records(records, problem.baseline->name);
   return records;

@@ -100,9 +100,9 @@ TEST(Rules, AComplaintNamesTheLineAndTheKey) {
       {"\"name\": \"a\"\n\"counts\": \"last\"", "line 4, key 'name': not valid JSON after this key"},
       {"\"name\": " + std::string(100, '['), "line 3, key 'name[0][0]"},
   };
+  const std::string start = "{\n" + one_problem + ",\n";
   for (const auto& [member, expected] : cases)
-    EXPECT_THAT(complaint("{\n" + one_problem + ",\n" + member + "\n}"),
-                StartsWith("contest.json, " + expected));
+    EXPECT_THAT(complaint(start + member + "\n}"), StartsWith("contest.json, " + expected));
 
   EXPECT_THAT(complaint("{\"problems\": [\n{\"problem\": \"gemm\"}]}"),
               HasSubstr("line 2, key 'problems[0]': the key 'public' is missing"));

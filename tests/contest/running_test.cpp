@@ -126,6 +126,36 @@ TEST(Contest, TheFinalUsesHiddenSizesAndNeverNamesThem) {
   EXPECT_THAT(contest.hold("--final").err, Not(HasSubstr("timing")));
 }
 
+TEST(Contest, AFinalInHeatsPoolsThreeDraws) {
+  constexpr int one_more_than_a_heat = 17;
+  HeldContest contest;
+  contest.write("c/smooth.cpp", read_file(environment("PODIUM_SOURCES") + "/examples/contest/smooth.cpp"));
+  contest.write(
+      "c/contest.json",
+      R"({"problems": {"file": "smooth.cpp", "public": "2x8x1", "hidden": "2x9x1"}, "limits": {"sampling_s": 0}})");
+  const std::string entry = R"(void smooth_f64(const double* a, double* b, long rows, long cols, long steps) {
+  double old[rows * cols];
+  for (long i = 0; i < rows * cols; ++i) b[i] = a[i];
+  while (steps-- > 0) {
+    for (long i = 0; i < rows * cols; ++i) old[i] = b[i];
+    for (long i = cols; i < (rows - 1) * cols; ++i) {
+      if ((i + 1) % cols > 1) b[i] = (old[i - cols] + old[i + cols] + old[i - 1] + old[i + 1]) / 4;
+    }
+  }
+)";
+  for (int team = 0; team < one_more_than_a_heat; ++team)
+    contest.submit(std::to_string(team) + "/s.c", entry + "}");
+  contest.submit("tuned/s.c", entry + "if (cols == 9) b[0] = -1; }");
+  contest.hold("--final");
+
+  const auto run = contest.results("c/results");
+  EXPECT_EQ(row(run, "tuned/s").verdict, Verdict::wrong_answer);
+  for (int team = 0; team < one_more_than_a_heat; ++team) {
+    EXPECT_GT(row(run, std::to_string(team) + "/s").samples_s.size(), 15);
+    EXPECT_EQ(row(run, std::to_string(team) + "/s").heat, std::nullopt);
+  }
+}
+
 TEST(Contest, ARecordFallsOnlyInARaceAndOutlivesItsFile) {
   HeldContest contest;
   contest.submit("first/add.c", slowly_adding());
