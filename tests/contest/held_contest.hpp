@@ -18,7 +18,9 @@ std::string slowly_adding();
 class HeldContest : public Sandbox {
  public:
   /// `members` are added to contest.json.
-  explicit HeldContest(const std::string& members = "") { set_rules(members); }
+  explicit HeldContest(const std::string& members = "", bool with_gpu = false) : Sandbox(with_gpu) {
+    set_rules(members);
+  }
 
   void set_rules(const std::string& members) const;
   void submit(const std::string& file, const std::string& text) const;

@@ -241,6 +241,24 @@ TEST(Example, RunsWithoutAGpu) {
   EXPECT_EQ(contest.result("example-cuda-tiled", "verdict"), "skipped");
 }
 
+TEST(Example, ItsCudaTeamsRunOnTheCard) {
+  HeldContest contest("", true);
+  if (contest.run(R"("$podium" contest c --require-gpu)").status == 3) GTEST_SKIP() << "there is no GPU";
+  const fs::path example = environment("PODIUM_SOURCES") + "/examples/contest";
+  for (const char* file : {"contest.json", "smooth.cpp"})
+    contest.write(fs::path("c") / file, read_file(example / file));
+  for (const char* file :
+       {"example-cuda-tiled/gemm.cu", "example-cuda-tiled/blocks.cu", "example-cuda-tiled/tiles.cuh",
+        "example-cuda-naive/gemm.cu", "example-cuda-wrong/gemm.cu"}) {
+    contest.submit(file, read_file(example / "submissions" / file));
+  }
+  const Outcome outcome = contest.hold("--final");
+  EXPECT_EQ(contest.result("example-cuda-tiled", "verdict", "A"), "passed") << outcome;
+  EXPECT_EQ(contest.result("example-cuda-tiled", "verdict", "B"), "passed");
+  EXPECT_EQ(contest.result("example-cuda-naive", "verdict"), "passed");
+  EXPECT_EQ(contest.result("example-cuda-wrong", "verdict"), "wrong_answer");
+}
+
 TEST(Example, AnOrganisersVerifierDecidesAndMustBeAbleToFail) {
   HeldContest contest;
   std::string problem = read_file(environment("PODIUM_SOURCES") + "/examples/contest/smooth.cpp");
