@@ -20,7 +20,7 @@ namespace {
 
 constexpr double largest_small_case_flops = 2e7;
 constexpr int most_failures_shown = 3;
-constexpr std::string_view row_format = "{:<7} {:<5} {:<15} {:>5} {:>6} {:>6} {:>7} {:>12}\n";
+constexpr std::string_view row_format = "{:<11} {:<5} {:<15} {:>5} {:>6} {:>6} {:>7} {:>12}\n";
 
 struct Options {
   std::string problem;

@@ -1,5 +1,6 @@
 // podium compare: what got faster or slower between two runs, or two variants of one run.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>

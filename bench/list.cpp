@@ -26,7 +26,7 @@ void print_problem(const Problem& problem) {
     for (const auto& [dtype, planner] : variant->planners) {
       if (std::ranges::count(problem.info.types, dtype) > 0) types.push_back(name_of(dtype));
     }
-    fmt::print("  {:<15} {:<7} {:<7} {:<19} {}{}\n", variant->name, name_of(variant->kind),
+    fmt::print("  {:<15} {:<13} {:<7} {:<19} {}{}\n", variant->name, name_of(variant->kind),
                variant->on_gpu() ? fmt::format("sm_{}", variant->min_arch) : "",
                types.size() == all_types.size() ? "all types" : fmt::to_string(fmt::join(types, " ")),
                variant->summary, variant->emulated ? " (emulated)" : "");

@@ -2,7 +2,6 @@
 
 #include <elf.h>
 
-#include <cstring>
 #include <utility>
 
 #include "harness/judge/refusal.hpp"
@@ -22,7 +21,7 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <class T>
 std::vector<T> table(std::string_view bytes) {
   std::vector<T> entries(bytes.size() / sizeof(T));
-  if (!entries.empty()) std::memcpy(entries.data(), bytes.data(), entries.size() * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(entries.data()), entries.size() * sizeof(T));
   return entries;
 }
 

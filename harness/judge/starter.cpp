@@ -38,7 +38,7 @@ std::string declaration(const Problem& problem, DType dtype, const std::string& 
   const std::vector<Operand> operands = typical_operands(problem, dtype);
   const std::vector<Parameter>& parameters = problem.info.entry_point.parameters;
   std::string text = fmt::format("{}void {}(", start, symbol_of(problem.info.name, dtype));
-  const std::string indent(text.size(), ' ');
+  const std::string line_break = '\n' + std::string(text.size(), ' ');
   for (const Parameter& parameter : parameters) {
     std::string type = parameter.is == Parameter::Is::stream ? "void*" : "int64_t";
     if (parameter.is == Parameter::Is::operand) {
@@ -50,7 +50,8 @@ std::string declaration(const Problem& problem, DType dtype, const std::string& 
     const std::string item =
         fmt::format("{} {}{}", type, parameter.name, &parameter == &parameters.back() ? ")" : ",");
     const bool fits = text.size() - (text.rfind('\n') + 1) + item.size() + 3 <= line_length;
-    text += (text.ends_with('(') ? "" : fits ? " " : "\n" + indent) + item;
+    if (!text.ends_with('(')) text += fits ? " " : line_break;
+    text += item;
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "harness/results/identity.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 
