@@ -47,7 +47,7 @@ void enqueue(const Svd<T>& svd, const Stages<T>& stages, const Branches& branche
   for (const Stream& branch : branches.streams) branches.order(stream, branch.get());
   stages.spectrum.run(stages.reduction, stages.scale, svd, stages.failed, stream);
   for (std::size_t i = 0; i < stages.sides.size(); ++i) {
-    const StreamHandle branch = branches.streams.at(i).get();
+    auto* const branch = branches.streams.at(i).get();
     stages.sides.at(i).prepare(branch);
     branches.order(stream, branch);
     stages.sides.at(i).finish(stages.failed, branch);

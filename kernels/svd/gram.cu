@@ -71,7 +71,7 @@ class Gram {
  public:
   explicit Gram(const Svd<T>& svd) : svd_(svd), k_(svd.shorter()), n_(svd.longer()) {
     if (n_ * n_ > INT32_MAX) throw Unsupported("too large for cuSOLVER's 32-bit sizes");
-    const auto [solver, parameters] = cusolver_handles();
+    auto [solver, parameters] = cusolver_handles();
     Workspace empty;
     const Buffers b = carve(empty);
     std::array<std::size_t, 2> device_bytes{};
@@ -95,7 +95,7 @@ class Gram {
 
   void operator()(Workspace workspace, StreamHandle stream) {
     const Buffers b = carve(workspace);
-    const auto [solver, parameters] = cusolver_handles();
+    auto [solver, parameters] = cusolver_handles();
     const bool tall = svd_.m() > svd_.n();
     check(cusolverDnSetStream(solver, stream));
 

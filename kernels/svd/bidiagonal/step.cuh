@@ -166,20 +166,23 @@ class Stepper {
     if (lane_index() % 16 == 0) memory_.products[warp_index()][largest_batch + lane_index() / 16] = sum;
   }
 
-  __device__ __forceinline__ void multiply_rows(int least, int first, int count) {
-    rows_.for_groups(first, count, [&]<class Group>(const Group& group, int top) {
-      constexpr int slots = std::bit_ceil<unsigned>(Group::size);
-      T sums[slots] = {};
-#pragma unroll(Group::columns_at_once)
-      for (int c = first_column(least); c < cols_; c += reduction_threads) {
-        const T r = conjugate(r_[c]);
+  template <class Group>
+  __device__ __forceinline__ void multiply_group(int least, const Group& group, int top) {
+    constexpr int slots = std::bit_ceil<unsigned>(Group::size);
+    T sums[slots] = {};
+#pragma unroll Group::columns_at_once
+    for (int c = first_column(least); c < cols_; c += reduction_threads) {
+      const T r = conjugate(r_[c]);
 #pragma unroll
-        for (int i = 0; i < Group::size; ++i) sums[i] = multiply_add(group(i, c), r, sums[i]);
-      }
-      const T sum = warp_sums(sums);
-      const int i = lane_index() / (32 / slots);
-      if (lane_index() % (32 / slots) == 0 && i < Group::size) memory_.products[warp_index()][top + i] = sum;
-    });
+      for (int i = 0; i < Group::size; ++i) sums[i] = multiply_add(group(i, c), r, sums[i]);
+    }
+    const T sum = warp_sums(sums);
+    const int i = lane_index() / (32 / slots);
+    if (lane_index() % (32 / slots) == 0 && i < Group::size) memory_.products[warp_index()][top + i] = sum;
+  }
+
+  __device__ __forceinline__ void multiply_rows(int least, int first, int count) {
+    rows_.for_groups(first, count, [&](const auto& group, int top) { multiply_group(least, group, top); });
   }
 
   /// Row `next` is sent on as soon as it is made.
