@@ -12,14 +12,13 @@ dependencies:
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-dev
-  - cuda-cuobjdump
   - libcublas-dev
   - libcusolver-dev
   - libcusparse-dev
   - openblas>=0.3.30=*pthreads*
-  - benchmark
-  - cli11
-  - fmt
+  - benchmark=1.9
+  - cli11=2
+  - fmt=12
   - nlohmann_json
   - zlib
   - gtest

@@ -1,6 +1,7 @@
 #include "harness/compare/matching.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "harness/report/standings_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "harness/report/terminal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/report/standings_table.hpp"
 #include "harness/report/text.hpp"
