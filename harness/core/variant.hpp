@@ -30,7 +30,7 @@ constexpr std::string_view name_of(Kind kind) {
 struct Route {
   std::string name;     ///< The routine or kernel, where the variant has a choice.
   std::string ceiling;  ///< The Ceiling that limits it.
-  int products = 1;     ///< Native products for each product of the problem. More than one is emulation.
+  double products = 1;  ///< Native products for each product of the problem. More than one is emulation.
 };
 
 struct Call {

@@ -45,7 +45,7 @@ template <class T>
 Route route_of(int moduli, Index slabs) {
   return {"ozaki, " + std::to_string(moduli) + " moduli" +
               (slabs > 1 ? ", in " + std::to_string(slabs) + " slabs" : ""),
-          "int8_tensor", is_complex<T> ? ceil_div(moduli, 2) : moduli};
+          "int8_tensor", moduli * (is_complex<T> ? 0.5 : 1)};
 }
 
 }  // namespace
