@@ -3,7 +3,9 @@ project(
   version: '0.1.0',
   meson_version: '>=1.0.0',
   default_options: [
-    'cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2', 'pkgconfig.relocatable=true',
+    'cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2',
+    # conda's pkg-config takes the prefix to lie two folders above the .pc file.
+    'libdir=lib', 'pkgconfig.relocatable=true',
   ],
 )
 
