@@ -93,7 +93,7 @@ check_exports() {
 
 check_c() {
   local flags
-  read -ra flags <<<"$(pkg-config --cflags --libs podium)"
+  read -ra flags <<<"$(pkg-config --cflags --libs podium) ${LDFLAGS:-}"
   "${CC:-gcc}" -std=c99 -Wall -Wextra -Wpedantic -Werror "$examples/library/solve.c" "${flags[@]}" -o solve
   expect "$(run_example ./solve)" 'x = 2 3 -1'
   expect "$(CUDA_VISIBLE_DEVICES='' run_example ./solve)" 'OpenBLAS on the CPU.*x = 2 3 -1'
@@ -114,7 +114,7 @@ check_cuda() {
   local flags
   command -v nvcc >/dev/null || skip "there is no nvcc"
   read -ra flags <<<"$(pkg-config --cflags --libs podium)"
-  nvcc -std=c++20 --extended-lambda "$examples/library/matrices.cu" "${flags[@]}" -o matrices
+  nvcc ${CONDA_PREFIX:+-Xlinker "-rpath-link=$CONDA_PREFIX/lib"} -std=c++20 --extended-lambda "$examples/library/matrices.cu" "${flags[@]}" -o matrices
   expect "$(run_example ./matrices 2>&1)" 'singular values = 3 1|no NVIDIA|built without CUDA'
 }
 
