@@ -45,6 +45,7 @@ has_need() {
   case $1 in
     g++) has_program "${cxx[0]}" ;;
     ninja-build) has_program ninja ;;
+    bubblewrap) has_program bwrap ;;
     libopenblas-dev) has_library openblas openblas_config.h ;;
     liblapacke-dev) has_library lapacke lapacke.h ;;
     libfmt-dev) has_library fmt fmt/core.h ;;
