@@ -190,7 +190,8 @@ std::int64_t JsonNode::integer(std::int64_t least, std::int64_t most) const {
 
 std::size_t JsonNode::choice(std::initializer_list<std::string_view> choices) const {
   const auto* const found = std::ranges::find(choices, text);
-  if (found == choices.end()) refuse_as(*this, fmt::format("\"{}\"", fmt::join(choices, "\" or \"")));
+  if (found == choices.end())
+    refuse_as(*this, fmt::format("\"{}\"", fmt::join(choices.begin(), choices.end(), "\" or \"")));
   return static_cast<std::size_t>(found - choices.begin());
 }
 
@@ -218,7 +219,8 @@ const JsonNode& JsonNode::at(std::string_view member) const {
 void JsonNode::allow_only(std::initializer_list<std::string_view> known) const {
   for (const JsonNode& member : members()) {
     if (std::ranges::count(known, member.name) == 0)
-      member.place.refuse(fmt::format("unknown key; the keys here are {}", fmt::join(known, ", ")));
+      member.place.refuse(
+          fmt::format("unknown key; the keys here are {}", fmt::join(known.begin(), known.end(), ", ")));
   }
 }
 

@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(warpgroups* warpgroup_threads, 1)
   }
   wgmma_wait<0>();
   pin_registers(sums);
-  keep(static_cast<float>(sums[0]), sink);
+  keep(same_bits<float>(sums[0]), sink);
 }
 
 template <class T>
