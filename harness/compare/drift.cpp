@@ -34,7 +34,8 @@ double estimate_drift(std::span<const Pair> pairs, std::string_view kind) {
   std::vector<double> errors;
   for (const auto& [before, after] : pairs) {
     if (before == nullptr || after == nullptr || before->kind != kind || after->kind != kind) continue;
-    if (!before->source.empty() || !after->source.empty()) continue;  // A submission is what may have changed.
+    if (!before->source.empty() || !after->source.empty())
+      continue;  // A submission is what may have changed.
     const auto ratio = speedup_over(*before, *after);
     if (!ratio || !ratio->log_error) continue;
 

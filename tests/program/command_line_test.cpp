@@ -27,7 +27,7 @@ void PrintTo(const Refusal& refusal, std::ostream* out) { *out << refusal.argume
 const std::vector<Refusal> refusals = {
     {"frobnicate", "the commands are run, check, list, doctor"},
     {"run --frobnicate", "--frobnicate"},
-    {"run gem", "neither a suite (full, quick, shapes"},
+    {"run gem", "neither a suite (doubles, full, library, quick, shapes"},
     {"run gemm --variants fast", "unknown gemm variant 'fast'; choose from sequential, openblas"},
     {"run solve --variants naive", "unknown solve variant 'naive'"},
     {"run gemm --variants ''", "--variants is empty"},
@@ -166,7 +166,7 @@ TEST(WithoutGpu, RunSaysOnceWhatItSkipsAndRecordsNoTimeForIt) {
   const Outcome outcome = box.run(podium + "--size 16,24 --dtype f32 --budget 0 --out out");
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(occurrences(outcome.err, "Skipping"), 1);
-  EXPECT_EQ(occurrences(outcome.err + outcome.out, "cusolver"), 1);
+  EXPECT_EQ(occurrences(outcome.err + outcome.out, "cublas"), 1);
   const auto run = box.results();
   EXPECT_EQ(run.machine.gpu, "");
   EXPECT_EQ(std::ranges::count(run.records, "cublas", &Record::variant), 2);

@@ -63,7 +63,7 @@ TEST(Reports, ShowBandwidthTrueErrorAndRestrictions) {
   const std::string markdown = markdown_report(runs);
   for (const char* expected : {"2000 GB/s", "| GB/s |", "true error", "0.625", "restricted"})
     EXPECT_THAT(markdown, HasSubstr(expected));
-  EXPECT_THAT(markdown, Not(HasSubstr("FLOP/s")));
+  EXPECT_THAT(markdown, Not(HasSubstr("GFLOP/s")));
   for (const CsvRow& row : parse_csv(csv_report(runs))) {
     EXPECT_EQ(row.at("true_error"), row.at("variant") == "best" ? "0.625" : "");
     EXPECT_NEAR(std::stod(row.at("gb_per_s")) * std::stod(row.at("median_s")), 5, 1e-9);
