@@ -17,8 +17,12 @@ foreach name, reader : {'matrix': matrix_files, 'results': results, 'contest': c
   else
     test(
       'fuzz_seeds_' + name,
-      executable(name + '_replay', name + '_target.cpp', 'replay.cpp', dependencies: reader, override_options: 'optimization=0'),
-      args: meson.current_source_dir() / 'seeds' / name,
+      executable(
+        name + '_replay', name + '_target.cpp', 'replay.cpp',
+        dependencies: [reader, gtest], override_options: 'optimization=0',
+      ),
+      env: {'PODIUM_SEEDS': meson.current_source_dir() / 'seeds' / name},
+      protocol: 'gtest',
       timeout: 120,
     )
   endif

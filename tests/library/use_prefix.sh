@@ -86,7 +86,7 @@ check_completion() {
 check_exports() {
   local declared exported
   declared=$(grep -oE '^[a-z].* \*?(podium_|self)\w+\(' "$prefix/include/podium/podium.h" | grep -oE '\w+\($' | tr -d '(' | sort)
-  exported=$(nm -D --defined-only "$library" | awk '{ print $3 }' | sort)
+  exported=$(nm -D --defined-only --extern-only "$library" | awk '{ print $3 }' | sort)
   diff <(echo "$declared") <(echo "$exported") || fail "the library's names are not the header's"
   [[ $(ldd "$library") != *libbenchmark* ]] || fail "the library needs Google Benchmark"
 }
