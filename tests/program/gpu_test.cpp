@@ -45,6 +45,10 @@ TEST_F(Gpu, IsTimedInEveryModeThatNeedsNoSettling) {
   ASSERT_EQ(outcome.status, 0) << outcome;
   const auto run = box.results();
   EXPECT_NE(run.machine.gpu, "");
+  // Six times any unit of Hopper: a ceiling beyond it comes from a kernel whose arithmetic the compiler
+  // dropped.
+  for (const auto& [unit, peak] : run.machine.peak_flops)
+    EXPECT_LT(peak / run.machine.multiprocessors, 1e14) << unit;
   EXPECT_EQ(std::ranges::count(run.records, "cusolver", &Record::variant), 3);
   for (const Record& record : run.records) {
     EXPECT_EQ(record.verdict, Verdict::passed) << record.variant;
