@@ -75,6 +75,7 @@ class Diagnosis {
       if (!is_roomy(task_) && roomy != cases.end()) {
         if (Finding larger = attempt(variant_, *roomy); larger.verdict == Verdict::wrong_answer) {
           finding = std::move(larger);
+          fails_on_tight_rows_ = true;
           place = locate(*roomy);
           if (task_.pattern != roomy->pattern && is_gross(finding)) {
             task_ = *roomy;
@@ -129,7 +130,8 @@ class Diagnosis {
           "as zero, which '// podium: reads {0}' asks for",
           outputs);
     }
-    if (Task plain = task_; !is_plain(plain)) {
+    // A tiny case can pass by luck, so it says nothing against a larger one that failed.
+    if (Task plain = task_; !is_plain(plain) && !fails_on_tight_rows_) {
       plain.padding = plain.misalignment = 0;
       if (passes(variant_, plain)) {
         return task_.padding > 0 ? "it ignores a leading dimension, or needs aligned rows. It passes this "
@@ -187,6 +189,7 @@ class Diagnosis {
   const Problem& problem_;
   Task task_;
   std::uint64_t seed_;
+  bool fails_on_tight_rows_ = false;
 };
 
 struct Candidate {
