@@ -76,7 +76,7 @@ bool has_submission(const Job& job) {
 
 std::filesystem::path find_sanitizer() {
   const std::filesystem::path beside_nvcc =
-      compiler_for(Language::cuda).program.parent_path() / "compute-sanitizer";
+      compiler_for(Language::cuda).installed.parent_path() / "compute-sanitizer";
   for (const std::string& name : {beside_nvcc.string(), std::string("compute-sanitizer")}) {
     if (std::filesystem::path found = find_program(name); !found.empty()) return found;
   }

@@ -231,6 +231,24 @@ class Builder {
   std::set<fs::path> inputs_;
 };
 
+/// A failed build is the submission's fault only if a trivial file of the same kind can be built.
+void require_working_compiler(const Recipe& failed) {
+  const Recipe trivial{.source = failed.source,
+                       .text = "int trivial;",
+                       .rules = {.single_file = true},
+                       .arch = failed.arch,
+                       .sandboxed = failed.sandboxed};
+  std::string output;
+  try {
+    Builder(trivial, output).run();
+  } catch (const Refusal&) {
+    throw MachineError(fmt::format("{} cannot build even a trivial file{}: {}",
+                                   compiler_for(*language_of(failed.source)).program.string(),
+                                   failed.sandboxed ? " in the sandbox" : "",
+                                   output.substr(0, output.find('\n'))));
+  }
+}
+
 }  // namespace
 
 bool Recipe::has_cuda() const {
@@ -265,7 +283,12 @@ Built build_library(const Recipe& recipe, const BuildCache& cache, std::string& 
     return *std::move(cached);
   }
   Builder builder(recipe, output);
-  return cache.store(key, builder.run());
+  try {
+    return cache.store(key, builder.run());
+  } catch (const Refusal& refusal) {
+    if (refusal.verdict == Verdict::compile_error) require_working_compiler(recipe);
+    throw;
+  }
 }
 
 }  // namespace podium

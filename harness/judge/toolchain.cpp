@@ -23,12 +23,25 @@ std::string version_of(const fs::path& program) {
   return version;
 }
 
-Compiler find_compiler(const std::vector<std::string>& candidates) {
+/// The nvcc in PATH is often a script. The real one names its folder among the settings of a dry run.
+fs::path installed_nvcc(const fs::path& program) {
+  constexpr std::string_view setting = "#$ _HERE_=";
+  std::istringstream lines(run_process({{program, "--dryrun", "-E", "-x", "cu", "/dev/null"}}).output);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(setting)) continue;
+    const fs::path nvcc = fs::path(line.substr(setting.size())) / "nvcc";
+    if (std::error_code ignored; fs::exists(nvcc, ignored)) return nvcc;
+  }
+  return program;
+}
+
+Compiler find_compiler(Language language, const std::vector<std::string>& candidates) {
   for (const std::string& candidate : candidates) {
     const fs::path program = candidate.empty() ? "" : find_program(candidate);
     if (program.empty()) continue;
-    Compiler compiler{program, version_of(program), {program}};
-    for (const fs::path& place : {program, fs::canonical(program)}) {
+    const fs::path started = language == Language::cuda ? installed_nvcc(program) : program;
+    Compiler compiler{program, version_of(program), fs::canonical(started), {program}};
+    for (const fs::path& place : {program, started, compiler.installed}) {
       const fs::path prefix = place.parent_path().parent_path();
       if (!is_system_file(place) && is_impersonal(prefix)) compiler.homes.push_back(prefix);
     }
@@ -48,24 +61,24 @@ std::optional<Language> language_of(const fs::path& file) {
 
 const Compiler& compiler_for(Language language) {
   if (language == Language::c) {
-    static const Compiler c = find_compiler({environment_variable("CC"), "gcc", "cc"});
+    static const Compiler c = find_compiler(language, {environment_variable("CC"), "gcc", "cc"});
     return c;
   }
   if (language == Language::cpp) {
-    static const Compiler cpp = find_compiler({environment_variable("CXX"), "g++", "c++"});
+    static const Compiler cpp = find_compiler(language, {environment_variable("CXX"), "g++", "c++"});
     return cpp;
   }
   static const Compiler cuda =
-      find_compiler({environment_variable("CUDACXX"), "nvcc", environment_variable("CUDA_PATH") + "/bin/nvcc",
-                     "/usr/local/cuda/bin/nvcc"});
+      find_compiler(language, {environment_variable("CUDACXX"), "nvcc",
+                               environment_variable("CUDA_PATH") + "/bin/nvcc", "/usr/local/cuda/bin/nvcc"});
   return cuda;
 }
 
 std::vector<fs::path> cuda_library_folders() {
-  const fs::path& nvcc = compiler_for(Language::cuda).program;
+  const fs::path& nvcc = compiler_for(Language::cuda).installed;
   std::vector<fs::path> folders;
   if (nvcc.empty()) return folders;
-  const fs::path toolkit = fs::canonical(nvcc).parent_path().parent_path();
+  const fs::path toolkit = nvcc.parent_path().parent_path();
   for (const char* name : {"lib64", "lib", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib"}) {
     if (fs::exists(toolkit / name / "libcudart.so")) folders.push_back(toolkit / name);
   }

@@ -17,6 +17,8 @@ std::optional<Language> language_of(const std::filesystem::path& file);
 struct Compiler {
   std::filesystem::path program;  ///< Empty if there is none.
   std::string version;
+  std::filesystem::path
+      installed;  ///< What `program` leads to, if it is a link or a script that starts nvcc.
   std::vector<std::filesystem::path> homes;  ///< What a sandbox must show for it to work.
 };
 

@@ -48,6 +48,29 @@ TEST(Building, TheCompilerHasLimits) {
   expect_verdict(bench.record("endless"), compile_error, "limit of 128 MiB");
 }
 
+TEST(Building, ABrokenCompilerIsTheMachinesFault) {
+  Bench bench;
+  bench.write_gemm("mine.c");
+  bench.write("cc", "#!/bin/sh\necho 'the licence has expired'\nexit 1\n");
+  fs::permissions(bench.path() / "cc", fs::perms::owner_all);
+  const Outcome outcome = bench.podium("judge mine.c" + briefly, "CC=\"$PWD/cc\"");
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.err,
+              testing::ContainsRegex("cannot build even a trivial file.*the licence has expired"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("compile_error")));
+}
+
+TEST(Building, TheToolkitIsFoundBehindAScriptThatStartsNvcc) {
+  Bench bench;
+  if (bench.run("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
+  ASSERT_EQ(bench.run(R"sh(printf '#!/bin/sh\nexec "%s" "$@"\n' "$(command -v nvcc)" >starter)sh").status, 0);
+  fs::permissions(bench.path() / "starter", fs::perms::owner_all);
+  ASSERT_EQ(bench.podium("new gemm mine.cu").status, 0);
+  const Outcome outcome = bench.podium("judge mine.cu" + briefly, "CUDACXX=\"$PWD/starter\"");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("kernel multiply has"));
+}
+
 TEST(Building, TheCacheFollowsContentHeadersAndFlags) {
   Bench bench;
   const std::string command = "judge mine.c -I far" + briefly;
