@@ -111,10 +111,7 @@ void Session::prepare(std::vector<Job>& jobs) {
   announce_skips(rig_, variants);
 
   folder_ = make_run_folder(options_.out);
-  const auto announce_wait = [] {
-    fmt::print(stderr, "Waiting for another Podium run to finish with the GPU.\n");
-  };
-  if (rig_.has_gpu()) lock_ = lock_card(rig_.card().uuid, announce_wait);
+  if (rig_.has_gpu()) lock_ = lock_card(rig_.card().uuid);
   run_.machine = rig_.machine();
   run_.machine.libraries["openblas"] = openblas_description();
   if (const std::string warning = openblas_warning(); !warning.empty()) {

@@ -1,15 +1,11 @@
 #include "reference/openblas.hpp"
 
-#include <complex>
-
-// NOLINTBEGIN(readability-identifier-naming): lapacke.h looks for these names.
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-// NOLINTEND(readability-identifier-naming)
 #include <cblas.h>
-#include <lapacke.h>
 
+#include <complex>
 #include <tuple>
+
+#include "reference/lapacke.hpp"
 
 namespace podium {
 namespace {

@@ -1,7 +1,5 @@
 #include "bench/contest/venue.hpp"
 
-#include <fmt/format.h>
-
 #include "bench/build_info.hpp"
 #include "harness/measure/card_lock.hpp"
 #include "reference/openblas.hpp"
@@ -17,9 +15,7 @@ RigOptions rig_options(const Contest& contest, const GpuOptions& gpu) {
 
 FileDescriptor take_card(const Rig& rig, const GpuOptions& gpu) {
   gpu.require_card(rig);
-  if (!rig.has_gpu()) return FileDescriptor();
-  return lock_card(rig.card().uuid,
-                   [] { fmt::print(stderr, "Waiting for another Podium run to finish with the GPU.\n"); });
+  return rig.has_gpu() ? lock_card(rig.card().uuid) : FileDescriptor();
 }
 
 Run stamp_of(Rig& rig, const GpuOptions& gpu) {

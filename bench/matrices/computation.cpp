@@ -131,11 +131,7 @@ std::map<std::string, FileMatrix> Computation::run(std::span<const FileMatrix> f
   rig.load(task_);
   rig.stage(0, files);
 
-  const auto announce_wait = [] {
-    fmt::print(stderr, "Waiting for another Podium run to finish with the GPU.\n");
-  };
-  const FileDescriptor lock =
-      variant->on_gpu() ? lock_card(rig.card().uuid, announce_wait) : FileDescriptor();
+  const FileDescriptor lock = variant->on_gpu() ? lock_card(rig.card().uuid) : FileDescriptor();
   Attempt last = attempt(rig, *variant);
   const auto is_declined = [&] {
     return last.finding.verdict != Verdict::passed && !is_failure(last.finding.verdict);

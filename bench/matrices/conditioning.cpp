@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "bench/matrices/lapacke.hpp"
+#include "reference/lapacke.hpp"
 
 namespace podium {
 namespace {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <vector>
 
-#include "bench/matrices/lapacke.hpp"
 #include "harness/core/error.hpp"
+#include "reference/lapacke.hpp"
 
 namespace podium {
 

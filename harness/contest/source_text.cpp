@@ -124,17 +124,4 @@ bool mentions(std::string_view source, std::string_view identifier) {
   return false;
 }
 
-std::vector<std::string> quoted_includes(std::string_view source) {
-  constexpr std::string_view directive = "include";
-  std::vector<std::string> names;
-  for (std::size_t at = source.find('#'); at != npos; at = source.find('#', at + 1)) {
-    std::string_view rest = skip(source.substr(at + 1), " \t");
-    if (!rest.starts_with(directive)) continue;
-    rest = skip(rest.substr(directive.size()), " \t");
-    if (const std::size_t length = string_length(rest); length > 2)
-      names.emplace_back(rest.substr(1, length - 2));
-  }
-  return names;
-}
-
 }  // namespace podium::contest

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace podium::contest {
 
@@ -25,8 +24,5 @@ bool is_identifier(std::string_view text);
 
 /// Whether the identifier stands in the code, outside comments and strings.
 bool mentions(std::string_view source, std::string_view identifier);
-
-/// The names in its #include "..." lines.
-std::vector<std::string> quoted_includes(std::string_view source);
 
 }  // namespace podium::contest

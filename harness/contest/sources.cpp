@@ -7,11 +7,12 @@
 #include <array>
 #include <vector>
 
-#include "harness/contest/source_text.hpp"
 #include "harness/core/sha256.hpp"
+#include "harness/judge/quoted_includes.hpp"
 #include "harness/report/text.hpp"
 #include "harness/results/atomic_file.hpp"
 #include "harness/worker/posix.hpp"
+#include "harness/worker/sandbox.hpp"
 
 namespace podium::contest {
 namespace {
@@ -24,8 +25,7 @@ namespace fs = std::filesystem;
 
 bool lies_within(const fs::path& file, const fs::path& folder) {
   std::error_code error;
-  const fs::path inner = fs::canonical(file, error).lexically_relative(fs::canonical(folder, error));
-  return !inner.empty() && *inner.begin() != "..";
+  return lies_in(fs::canonical(file, error), fs::canonical(folder, error));
 }
 
 Moment modified_at(const fs::path& file) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/core/sha256.hpp"
+#include "harness/judge/quoted_includes.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/toolchain.hpp"
 #include "harness/worker/sandbox.hpp"
@@ -21,16 +22,12 @@ namespace fs = std::filesystem;
 constexpr std::array header_extensions = {".h",   ".hh",  ".hpp", ".hxx", ".cuh",
                                           ".inc", ".inl", ".ipp", ".tpp", ".def"};
 
-std::vector<std::string> quoted_includes(const fs::path& file) {
-  std::vector<std::string> names;
-  std::ifstream stream(file);
-  for (std::string line; std::getline(stream, line);) {
-    const std::size_t directive = line.find("include");
-    const std::size_t opening = line.find('"', directive);
-    if (line.find('#') > directive || opening == std::string::npos) continue;
-    names.push_back(line.substr(opening + 1, line.find('"', opening + 1) - opening - 1));
+std::string text_or_nothing(const fs::path& file) {
+  try {
+    return read_bounded(file);
+  } catch (const Refusal&) {
+    return "";
   }
-  return names;
 }
 
 bool is_code(const fs::path& file) {
@@ -74,7 +71,7 @@ void add_local_headers(const fs::path& source, const std::set<fs::path>& foreign
   for (std::vector<fs::path> waiting = {source}; !waiting.empty();) {
     const fs::path file = waiting.back();
     waiting.pop_back();
-    for (const std::string& name : quoted_includes(file)) {
+    for (const std::string& name : quoted_includes(text_or_nothing(file))) {
       for (const fs::path& folder : {file.parent_path(), root}) {
         std::error_code error;
         const fs::path header = (folder / name).lexically_normal();

@@ -5,11 +5,16 @@
 #include <sys/stat.h>
 
 #include <chrono>
+#include <cstdio>
 #include <thread>
 
 #include "harness/worker/interrupt.hpp"
 
 namespace podium {
+
+void announce_wait_for_card() {
+  std::fputs("Waiting for another Podium run to finish with the GPU.\n", stderr);
+}
 
 FileDescriptor lock_card(const std::string& uuid, const std::function<void()>& on_wait) {
   // All users must meet at one path, so TMPDIR is not consulted. O_CREAT on another user's file in /tmp is

@@ -8,7 +8,11 @@
 
 namespace podium {
 
+/// Tells the user, on stderr.
+void announce_wait_for_card();
+
 /// Holds the lock until the descriptor closes. `on_wait` is called once if another run has it.
-FileDescriptor lock_card(const std::string& uuid, const std::function<void()>& on_wait);
+FileDescriptor lock_card(const std::string& uuid,
+                         const std::function<void()>& on_wait = announce_wait_for_card);
 
 }  // namespace podium

@@ -2,19 +2,13 @@
 // own in the opposite order, so nothing is ever transposed.
 #include "reference/svd/lapack.hpp"
 
-#include <complex>
-
-// NOLINTBEGIN(readability-identifier-naming): lapacke.h looks for these names.
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-// NOLINTEND(readability-identifier-naming)
-#include <lapacke.h>
-
 #include <algorithm>
+#include <complex>
 #include <memory>
 #include <tuple>
 
 #include "harness/core/error.hpp"
+#include "reference/lapacke.hpp"
 #include "reference/svd/arithmetic.hpp"
 
 namespace podium {

@@ -148,8 +148,6 @@ TEST(SourceText, AFunctionIsNamedOnlyInCode) {
   EXPECT_TRUE(mentions("extern \"C\" void gemm_f32(", "gemm_f32"));
   EXPECT_FALSE(
       mentions("// gemm_f32\n/* gemm_f32 */ \"gemm_f32\" my_gemm_f32 gemm_f320 /* gemm_f32", "gemm_f32"));
-  EXPECT_THAT(quoted_includes("#include <a>\n # include \"b/c.h\"\n#include\"d.h\""),
-              ElementsAre("b/c.h", "d.h"));
 }
 
 }  // namespace

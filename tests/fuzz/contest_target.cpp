@@ -2,6 +2,7 @@
 #include "harness/contest/rules.hpp"
 #include "harness/contest/source_text.hpp"
 #include "harness/core/error.hpp"
+#include "harness/judge/quoted_includes.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace podium::fuzz {
@@ -9,7 +10,7 @@ namespace podium::fuzz {
 bool try_input(std::string_view bytes) {
   contest::read_header(bytes);
   contest::mentions(bytes, "gemm_f32");
-  contest::quoted_includes(bytes);
+  quoted_includes(bytes);
 
   contest::Rules rules;
   try {

@@ -9,6 +9,7 @@
 #include "harness/judge/advice.hpp"
 #include "harness/judge/elf_file.hpp"
 #include "harness/judge/ptxas_report.hpp"
+#include "harness/judge/quoted_includes.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/measure/clock_check.hpp"
@@ -18,6 +19,12 @@ namespace podium {
 namespace {
 
 using testing::ElementsAre;
+
+TEST(SourceFiles, OnlyWholeQuotedIncludesAreFound) {
+  EXPECT_THAT(
+      quoted_includes("#include <a>\n # include \"b/c.h\"\n#include\"d.h\"\n#include \"\"\n#include \"e\n\""),
+      ElementsAre("b/c.h", "d.h"));
+}
 
 TEST(Sha256, MatchesTheStandardsExamples) {
   EXPECT_EQ(sha256_hex(""), "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
