@@ -107,11 +107,13 @@ void fit_together(Candidates& a, Candidates& b, const InputRequest& request) {
 }
 
 void require_one_decimal_mark(const std::vector<Reading>& readings) {
-  const auto sure = std::ranges::find(readings, true, &Reading::has_decimal_commas);
+  const auto sure = std::ranges::find_if(readings, [](const Reading& reading) {
+    return reading.has_decimal_commas || reading.may_have_decimal_commas;
+  });
   const auto unsure = std::ranges::find(readings, true, &Reading::may_be_one_column);
   if (sure == readings.end() || unsure == readings.end()) return;
   throw UsageError(
-      fmt::format("{}: each line may be two numbers, or one with a decimal comma as in {}; give "
+      fmt::format("{}: each line may be two numbers, or one with a decimal comma, as {} suggests; give "
                   "--decimal comma for one, or --delimiter comma for two",
                   unsure->matrix.name, sure->matrix.name));
 }

@@ -9,7 +9,6 @@
 #include "bench/matrices/computation.hpp"
 #include "harness/core/error.hpp"
 #include "harness/files/number.hpp"
-#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 
@@ -44,13 +43,19 @@ void Output::require_room(std::int64_t rows, std::int64_t cols) const {
       "the answer is {}x{}, and .mat is square text; choose txt, csv, tsv, mtx or npy", rows, cols));
 }
 
-void Output::write(const FileMatrix& matrix, DType dtype, bool is_flat) const {
+void Output::stage(StagedFiles& files, const FileMatrix& matrix, DType dtype, bool is_flat) const {
   WriteOptions how = how_;
   how.is_single = is_single(dtype);
   how.is_flat = is_flat;
   const std::string bytes = matrix_bytes(matrix, how);
   if (path_.empty()) return print_answer(bytes);
-  write_atomically(path_, bytes);
+  files.add(path_, bytes);
+}
+
+void Output::write(const FileMatrix& matrix, DType dtype, bool is_flat) const {
+  StagedFiles files;
+  stage(files, matrix, dtype, is_flat);
+  files.commit();
 }
 
 void print_answer(std::string_view text) {

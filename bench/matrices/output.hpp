@@ -7,6 +7,7 @@
 #include "bench/matrices/options.hpp"
 #include "harness/core/dtype.hpp"
 #include "harness/files/writer.hpp"
+#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 
@@ -23,6 +24,8 @@ class Output {
 
   /// A file is replaced in one step. `is_flat` makes a vector of one dimension in .npy.
   void write(const FileMatrix& matrix, DType dtype, bool is_flat = false) const;
+  /// The same, but the file is replaced together with the other `files`.
+  void stage(StagedFiles& files, const FileMatrix& matrix, DType dtype, bool is_flat) const;
 
  private:
   std::string path_;  ///< Empty for standard output.

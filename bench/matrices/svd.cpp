@@ -26,8 +26,8 @@ std::map<std::string, Output> factor_files(const OutputOptions& options) {
   std::map<std::string, Output> outputs;
   if (options.path.empty()) return outputs;
   std::error_code ignored;
-  if (std::filesystem::exists(options.path, ignored) &&
-      !std::filesystem::is_directory(options.path, ignored)) {
+  if (options.path == "-" || (std::filesystem::exists(options.path, ignored) &&
+                              !std::filesystem::is_directory(options.path, ignored))) {
     throw UsageError(fmt::format("-o {} must be a directory, for U, s and V^H", options.path));
   }
   const std::string format = options.format.empty() ? (options.decimals ? "txt" : "npy") : options.format;
@@ -54,7 +54,9 @@ int decompose(const MatrixOptions& options) {
   auto results = computation.run(files, is_reduced ? "; after OpenBLAS reduced A to the R of its QR" : "");
   FileMatrix& values = results.at("s");
   std::swap(values.rows, values.cols);
-  for (const auto& [name, output] : outputs) output.write(results.at(name), dtype, name == "s");
+  StagedFiles factors;
+  for (const auto& [name, output] : outputs) output.stage(factors, results.at(name), dtype, name == "s");
+  factors.commit();
   display.write(values, dtype, true);
   return 0;
 }

@@ -65,6 +65,15 @@ bool is_row_of_numbers(const Row& row) {
          std::ranges::all_of(rest, [](std::string_view cell) { return cell.empty() || is_number(cell); });
 }
 
+bool is_date_or_time(std::string_view text) {
+  constexpr std::size_t shortest = 6;
+  constexpr std::size_t with_points = 10;  // 31.12.2024
+  if (!is_digit(text.front()) || text.size() < shortest) return false;
+  const auto count = [&](char mark) { return std::ranges::count(text, mark); };
+  return count('-') >= 2 || count('/') == 2 || count(':') >= 2 ||
+         (text.size() >= with_points && text[2] == '.' && text[5] == '.');
+}
+
 }  // namespace
 
 std::string_view take_cell(Scanner& text, char delimiter) {
@@ -97,6 +106,7 @@ std::string_view take_cell(Scanner& text, char delimiter) {
     skip_padding(text, delimiter);
     if (may_have_comment && !at_line_end(text) && text.starts_comment(text.offset())) text.take_line();
   }
+  while (at_line_end(text) && end > start && rest[end - start - 1] == ';') --end;
   return rest.substr(0, end - start);
 }
 
@@ -123,13 +133,12 @@ bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
 
 bool is_label(std::string_view cell) {
   const std::string_view text = unquoted(cell);
-  if (text.empty() || is_number(cell)) return false;
+  if (text.empty() || is_number(cell) || text.starts_with("Err:"))
+    return false;  // LibreOffice's failed cell.
   // UTF-8 begins currencies, other signs and full-width digits with C2, E2 and EF.
   const auto lead = static_cast<unsigned char>(text.front());
   if (is_letter(text.front()) || lead == '_' || (lead > 0xC2 && lead != 0xE2 && lead != 0xEF)) return true;
-  const auto is_date_with = [&](char mark) { return std::ranges::count(text, mark) == 2; };
-  return is_digit(text.front()) && text.size() >= 8 &&
-         (is_date_with('-') || is_date_with('/') || is_date_with(':'));
+  return is_date_or_time(text);
 }
 
 char find_delimiter(const Scanner& text, const ReadOptions& options) {
@@ -137,6 +146,8 @@ char find_delimiter(const Scanner& text, const ReadOptions& options) {
   // The start of a long line tells as much as all of it.
   constexpr std::size_t sampled_bytes = 512;
   std::array<int, delimiters.size()> votes{};
+  bool has_spaced_thousands = false;
+  bool has_several_numbers = false;
   Scanner lines = text;
   Row row;
   for (int count = 0; count < sampled_lines && !lines.rest().empty(); lines.skip_line()) {
@@ -154,8 +165,13 @@ char find_delimiter(const Scanner& text, const ReadOptions& options) {
       // A line with a bad cell counts only if no line is good, and then gives the best message.
       const bool has_number = std::ranges::any_of(row.cells, is_number) && !is_number(line);
       votes.at(i) += is_row_of_numbers(row) ? 2 * sampled_lines : int{has_number};
+      has_spaced_thousands = has_spaced_thousands || (delimiter == any_space && is_number(line) &&
+                                                      unquoted(line).find(' ') == std::string_view::npos);
+      has_several_numbers = has_several_numbers || has_number;
     }
   }
+  // One column whose thousands are grouped by no-break spaces: any delimiter that it lacks will do.
+  if (has_spaced_thousands && !has_several_numbers) return '\t';
   const auto* const best = std::ranges::max_element(votes);
   return *best == 0 ? any_space : delimiters.at(best - votes.begin());
 }

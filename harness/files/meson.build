@@ -18,7 +18,7 @@ matrix_files = declare_dependency(
     'plain_text.cpp',
     'scanner.cpp',
     'square_text.cpp',
-    'table.cpp',
+    'table.cpp', 'table_doubts.cpp',
     'table_layout.cpp',
     'writer.cpp',
     include_directories: root,

@@ -61,6 +61,12 @@ void NumberReader::fail_mixed(std::string_view token) const {
   if (witness_.empty()) {
     text_.fail(token, fmt::format("{} is not a number with --decimal {}", in_quotes(token), decimal));
   }
+  if (token.find(mark_ == '.' ? ',' : '.') == std::string_view::npos) {
+    text_.fail(
+        token,
+        fmt::format("{} is not a number with the decimal {} of {}; if {}s group thousands, give --decimal {}",
+                    in_quotes(token), decimal, in_quotes(witness_), decimal, other));
+  }
   text_.fail(token,
              fmt::format("{} has a {} but {} has a decimal {}; use one kind of decimal mark, or name it "
                          "with --decimal point or --decimal comma if the other groups thousands",

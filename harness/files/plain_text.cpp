@@ -18,8 +18,9 @@ struct Opening {
   Scanner after;
   std::string_view token;
   std::int64_t order = 0;
-  bool is_plain = false;  ///< Nothing but digits.
-  bool is_alone = false;  ///< On its line.
+  bool is_plain = false;   ///< Nothing but digits.
+  bool is_alone = false;   ///< On its line.
+  bool has_title = false;  ///< Which may be the name of a column.
 
   [[nodiscard]] bool fits(Expect expect) const { return fits_order(order, after.tokens_left(), expect); }
 
@@ -43,7 +44,10 @@ struct Opening {
 
 std::optional<Opening> find_opening(Scanner text) {
   constexpr double largest_order = 0x1p53;
+  text.next_token();
+  const std::size_t top = text.offset();
   text.skip_title();
+  const bool has_title = text.offset() > top;
   Scanner first = text.with_separating_commas();
   const std::string_view token = first.take_token();
   const std::optional<Number> value = parse_number(token, '.');
@@ -54,7 +58,8 @@ std::optional<Opening> find_opening(Scanner text) {
                  .token = token,
                  .order = static_cast<std::int64_t>(value->re),
                  .is_plain = parse_digits(unquoted(token)).has_value(),
-                 .is_alone = !first.next_on_line()};
+                 .is_alone = !first.next_on_line(),
+                 .has_title = has_title};
 }
 
 class PlainText {
@@ -84,7 +89,8 @@ class PlainText {
 
   [[nodiscard]] Reading read_below_order() const {
     if (needs_system() || !opening_.is_one_column()) return as_square();
-    if (opening_.is_plain) return opening_.order == 1 ? in_doubt(TextLayout::square) : as_square();
+    if (opening_.is_plain)
+      return opening_.order == 1 || opening_.has_title ? in_doubt(TextLayout::square) : as_square();
     return opening_.fits(options_.expect) ? in_doubt(TextLayout::table) : as_table();
   }
 

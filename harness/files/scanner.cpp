@@ -16,13 +16,21 @@ namespace {
 // No-break, figure, thin, zero-width, narrow and ideographic spaces, and a stray byte-order mark.
 constexpr std::array<std::string_view, 7> unicode_blanks = {"\u00A0", "\u2007", "\u2009", "\u200B",
                                                             "\u202F", "\u3000", "\uFEFF"};
-// A spreadsheet's failed cells are bad numbers, not comments.
-constexpr std::array<std::string_view, 6> cell_errors = {"#DIV/0!", "#N/A",  "#NAME?",
-                                                         "#NUM!",   "#REF!", "#VALUE!"};
 constexpr char dos_end_of_file = '\x1A';
 
 /// Up to here a double holds every whole number.
 constexpr double largest_count = 0x1p53;
+
+/// A spreadsheet's failed cell, in any language, is a bad number and not a comment: #N/A, #NV, #DIV/0!,
+/// #WERT!.
+bool begins_with_cell_error(std::string_view text) {
+  constexpr std::size_t longest = 32;
+  const std::string_view word = text.substr(0, text.substr(0, longest + 1).find_first_of(",;|\" \t\r\n"));
+  if (word == "#NV" || word.starts_with("#N/")) return true;
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  return word.size() > 3 && word.size() <= longest && (word.ends_with('!') || word.ends_with('?')) &&
+         std::ranges::none_of(word, is_small);
+}
 
 }  // namespace
 
@@ -48,7 +56,7 @@ std::size_t Scanner::blank_length(std::size_t offset) const {
 bool Scanner::starts_comment(std::size_t offset) const {
   const char c = text_[offset];
   const auto stands_here = [&](std::string_view word) { return text_.substr(offset).starts_with(word); };
-  if (c == '#') return std::ranges::none_of(cell_errors, stands_here);
+  if (c == '#') return !begins_with_cell_error(text_.substr(offset));
   return c == '%' || c == '!' || stands_here("//") || stands_here("```");
 }
 

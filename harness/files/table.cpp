@@ -8,6 +8,7 @@
 #include "harness/files/cells.hpp"
 #include "harness/files/number.hpp"
 #include "harness/files/number_reader.hpp"
+#include "harness/files/table_doubts.hpp"
 #include "harness/files/table_layout.hpp"
 
 namespace podium::files {
@@ -16,7 +17,7 @@ namespace {
 std::string describe(const TableLayout& layout) {
   std::string format = "table";
   if (layout.delimiter == ',' || layout.delimiter == ';') format = "CSV";
-  if (layout.delimiter == '\t') format = "TSV";
+  if (layout.delimiter == '\t' && layout.columns.size() > 1) format = "TSV";
   if (layout.has_header) format += " with a header row";
   if (layout.has_index) format += layout.has_header ? " and an index column" : " with an index column";
   return format;
@@ -124,6 +125,10 @@ class TableReader {
                                      in_quotes(cell),
                                      i == 0 ? ", or if this column names the rows, --index yes" : ""));
       }
+      if (i == 0 && entries_.size() == 0 && columns.size() > 1 && !is_number(cell)) {
+        text_.fail(cell, fmt::format("{} is not a number; if this column names the rows, give --index yes",
+                                     in_quotes(cell)));
+      }
       entries_.append(numbers_.parse(cell));
     }
     if (row.width != columns.size()) fail_width(row);
@@ -146,9 +151,11 @@ class TableReader {
   }
 
   [[noreturn]] void fail_empty(std::string_view cell) const {
-    text_.fail(cell, fmt::format(
-                         "this cell is empty, and a matrix must have every entry{}",
-                         layout_.delimiter == '\t' ? "; if tabs only align it, give --delimiter space" : ""));
+    std::string_view hint =
+        layout_.delimiter == '\t' ? "; if tabs only align it, give --delimiter space" : "";
+    if (!layout_.has_header && text_.offset_of(cell) == layout_.offset)
+      hint = "; if this line is a header, give --header yes";
+    text_.fail(cell, fmt::format("this cell is empty, and a matrix must have every entry{}", hint));
   }
 
   [[noreturn]] void fail_width(const Row& row) const {
@@ -170,27 +177,6 @@ class TableReader {
   Entries entries_;
 };
 
-/// Whether each line of two cells is also one number with a decimal comma. Fails if one looks more like that.
-bool may_be_one_column(Scanner text) {
-  std::string_view telling;
-  while (text.next_token()) {
-    const std::string_view line = text.take_token();
-    const std::size_t sign = line.starts_with('-') ? 1 : 0;
-    const std::size_t comma = line.find(',');
-    if (comma == std::string_view::npos || !parse_digits(line.substr(sign, comma - sign))) return false;
-    const std::string_view decimals = line.substr(comma + 1);
-    if (!parse_digits(decimals)) return false;
-    const bool is_padded =
-        decimals.size() > 1 && decimals.starts_with('0') && (line[sign] != '0' || comma == sign + 1);
-    if (telling.empty() && (is_padded || line.starts_with("-0,"))) telling = line;
-  }
-  if (telling.empty()) return true;
-  text.fail(telling,
-            fmt::format("{} may be two numbers or one; give --delimiter comma for two, or --decimal comma "
-                        "for one",
-                        in_quotes(telling)));
-}
-
 }  // namespace
 
 Reading read_table(const Scanner& text, std::uint64_t max_bytes, const ReadOptions& options) {
@@ -200,8 +186,7 @@ Reading read_table(const Scanner& text, std::uint64_t max_bytes, const ReadOptio
   Reading reading = TableReader(body, layout, max_bytes, options).read();
   reading.format = describe(layout);
   reading.warnings = layout.warnings;
-  reading.may_be_one_column = layout.delimiter == ',' && layout.columns.size() == 2 && !layout.has_header &&
-                              !options.delimiter && !options.decimal_mark && may_be_one_column(body);
+  note_doubts(text, layout, options, reading);
   return reading;
 }
 

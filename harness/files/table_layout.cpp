@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <limits>
 #include <optional>
 #include <span>
 
@@ -40,6 +41,19 @@ std::optional<std::int64_t> count_start(Cells cells) {
   return start;
 }
 
+/// Whether the cells are plain integers that rise, from `least` at least to `most` at most.
+bool are_rising(Cells cells, std::int64_t least = 0,
+                std::int64_t most = std::numeric_limits<std::int64_t>::max()) {
+  for (const std::string_view cell : cells) {
+    const auto value = parse_digits(unquoted(cell));
+    if (!value || *value < least || *value > most) return false;
+    least = *value + 1;
+  }
+  return true;
+}
+
+bool are_years(Cells cells) { return are_rising(cells, 1800, 2100); }
+
 /// Whether all are spelled as floating-point numbers, which a program's own numbering is not.
 bool are_fractions(Cells cells) {
   return !cells.empty() && std::ranges::all_of(cells, [](std::string_view cell) {
@@ -66,7 +80,7 @@ bool is_prose(const Row& row) {
 class LayoutFinder {
  public:
   LayoutFinder(const Scanner& text, const ReadOptions& options)
-      : text_(text), options_(options), layout_{.delimiter = find_delimiter(text, options)} {}
+      : top_(text), text_(text), options_(options), layout_{.delimiter = find_delimiter(text, options)} {}
 
   TableLayout find() && {
     sample();
@@ -75,6 +89,8 @@ class LayoutFinder {
     layout_.has_header = above_ && (is_header_ || above_->width == rows_[0].width);
     layout_.has_index = options_.has_index ? *options_.has_index : find_index();
     layout_.offset = rows_[0].offset;
+    layout_.has_one_word_above =
+        above_ && above_->width == 1 && above_->first().find(' ') == std::string_view::npos;
     find_columns();
     return std::move(layout_);
   }
@@ -101,6 +117,22 @@ class LayoutFinder {
   }
 
   [[nodiscard]] bool is_delimited() const { return layout_.delimiter != any_space; }
+
+  /// The text of a comment on the last line above the first row, from after its mark.
+  [[nodiscard]] std::string_view comment_above() const {
+    std::string_view before = top_.rest().substr(0, rows_[0].offset - top_.offset());
+    before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
+    const std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
+    return line.starts_with('#') || line.starts_with('%') ? line.substr(1) : std::string_view();
+  }
+
+  /// NumPy's savetxt writes its header as a comment.
+  [[nodiscard]] bool comment_names_columns() const {
+    Scanner comment(text_.name(), comment_above());
+    Row names;
+    return take_row(comment, layout_.delimiter, names, sampled_cells) && names.width == rows_[0].width &&
+           std::ranges::none_of(names.cells, is_number);
+  }
 
   /// A label and numbers begin the data if the next row is like that too, or if a header fits them.
   [[nodiscard]] bool begins_labelled_rows() const {
@@ -135,6 +167,16 @@ class LayoutFinder {
     return start && *start <= highest_start;
   }
 
+  [[nodiscard]] bool first_column_is_whole() const {
+    return std::ranges::all_of(
+        rows_, [](const Row& row) { return parse_digits(unquoted(row.first())).has_value(); });
+  }
+
+  [[nodiscard]] bool has_fractions() const {
+    return std::ranges::any_of(
+        rows_, [](const Row& row) { return span_of(row) > 1 && are_fractions(after_first(row).first(1)); });
+  }
+
   void find_header() {
     const bool words_fit = above_ && above_->width == rows_[0].width;
     if (options_.has_header == false) {
@@ -142,6 +184,10 @@ class LayoutFinder {
     } else if (words_fit) {
       if (!options_.has_header) check_words_above();
     } else if (options_.has_header == true ? !is_one_short() : first_row_is_header()) {
+      if (options_.has_header && comment_names_columns()) {
+        warn(rows_[0].first(),
+             "this row was skipped as the header; if the comment above it is the header, give --header no");
+      }
       is_header_ = true;
       skip_row();
     }
@@ -155,6 +201,12 @@ class LayoutFinder {
   void check_words_above() {
     const auto numbers = std::ranges::count_if(above_->cells, is_number);
     const bool numbers_columns = count_start(after_first(*above_)) == 0;
+    const auto is_word_or_rule = [](std::string_view cell) {
+      return is_label(cell) || std::ranges::any_of(cell, is_letter) ||
+             cell.find_first_of("-=") != std::string_view::npos;
+    };
+    if (numbers == 0 && std::ranges::none_of(above_->cells, is_word_or_rule))
+      warn(above_->first(), "this line holds no words, but was skipped as a header");
     if (numbers == 0 || numbers_columns || has_corner(*above_, rows_[0])) return;
     if (2 * numbers >= std::ssize(filled(*above_))) fail_mixed_header();
     warn(above_->first(), "this line holds a number, but was skipped as a header");
@@ -173,7 +225,10 @@ class LayoutFinder {
     const Row& second = rows_[1];
     if (is_labelled(first)) {
       if (is_index_name(first.first())) return true;
-      if (span_of(first) > 2 && count_start(after_first(first)) && are_fractions(after_first(second)))
+      const Cells names = after_first(first);
+      const Cells below = after_first(second);
+      if (names.size() > 1 &&
+          ((are_rising(names) && are_fractions(below)) || (are_years(names) && !are_years(below))))
         fail_header();
       return false;
     }
@@ -186,7 +241,7 @@ class LayoutFinder {
     if (!counts || first.width != second.width) return false;
     const bool is_above_fractions = are_fractions(filled(second));
     if (is_delimited() && is_above_fractions) fail_header();
-    if (rows_.size() > 2 && (is_delimited() || (is_above_fractions && first.width == 1))) {
+    if (rows_.size() > 2 ? is_delimited() || is_above_fractions : is_above_fractions && first.width > 1) {
       warn(first.first(), "this row was read as data; if it only numbers the columns, give --header yes");
     }
     return false;
@@ -205,6 +260,12 @@ class LayoutFinder {
     const bool counts = first_column_counts(0, 1);
     const bool counts_on = counts && rows_.size() > 1;
     if (above_ && has_corner(*above_, row)) return true;
+    if (above_ && above_->lead > row.lead + 1 && above_->width == row.width) {
+      text_.fail(row.first(),
+                 fmt::format("the header leaves the first {} columns unnamed, and only one can be an index; "
+                             "if they are data, give --index no",
+                             above_->lead - row.lead));
+    }
     if (above_ && above_->width + 1 == row.width) {
       // R and pandas write no cell above the row names: R quotes those, and pandas indents the header.
       const bool is_quoted = row.first().starts_with('"') && !filled(row)[1].starts_with('"');
@@ -213,7 +274,9 @@ class LayoutFinder {
         return layout_.has_header = true;
       }
       const bool may_be_header = above_->width > 1 || indent_of(*above_) > indent_of(row);
-      if (counts_on && may_be_header && std::ranges::none_of(above_->cells, is_number)) fail_index();
+      if (std::ranges::any_of(above_->cells, is_number) || !first_column_is_whole()) return false;
+      if (may_be_header && (counts_on || is_delimited())) fail_index();
+      if (counts_on || has_fractions()) warn_of_index();
     } else if (above_ && above_->width == row.width) {
       if (is_index_name(above_->first())) {
         if (!counts) fail_index();
@@ -221,9 +284,12 @@ class LayoutFinder {
       }
       if (is_label(above_->first()) && count_start(after_first(*above_)) == 0) return true;
       if (counts) warn_of_index();
-    } else if (is_delimited() && counts_on && first_column_counts(0, 0)) {
-      if (are_fractions(after_first(row))) fail_index();
-      warn_of_index();
+    } else if (counts_on && first_column_counts(0, 0)) {
+      const bool is_beside_fractions = are_fractions(after_first(row));
+      if (is_delimited() && is_beside_fractions) fail_index();
+      if (is_delimited() || is_beside_fractions) warn_of_index();
+    } else if (counts_on && comment_above().starts_with(layout_.delimiter) && is_delimited()) {
+      warn_of_index();  // The header "#,a,b" reads as a comment.
     }
     return false;
   }
@@ -264,6 +330,7 @@ class LayoutFinder {
     layout_.columns[row.lead] = is_label(row.first()) && !is_announced ? Column::label : Column::index;
   }
 
+  Scanner top_;
   Scanner text_;
   const ReadOptions& options_;
   TableLayout layout_;

@@ -24,6 +24,7 @@ struct TableLayout {
   std::vector<Column> columns;
   bool has_header = false;
   bool has_index = false;
+  bool has_one_word_above = false;  ///< A title, or the name of an only column.
   std::vector<std::string> warnings;
 };
 

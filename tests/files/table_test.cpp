@@ -25,7 +25,8 @@ void expect_sample(const std::vector<std::string>& texts, const ReadOptions& opt
 TEST(Table, TakesEveryDelimiter) {
   expect_sample({"1.5,-2,3\n4,5,6.25", "1.5, -2 ,3\r\n4,\t5, 6.25\r\n", "1.5\t-2\t3\r4\t5\t6.25\r",
                  "1.5;-2;3\n4;5;6.25\n", "  1.5  -2\t3\n4 5 6.25 \n", "1.5\t\t-2\t\t3\n4\t\t5\t\t6.25\n",
-                 "1.5 -2 3;\n4 5 6.25;\n", "1.5\u00A0-2\u00A03\n4\u00A05\u00A06.25\n",
+                 "1.5 -2 3;\n4 5 6.25;\n", "1.5,-2,3;\n4,5,6.25;\n",
+                 "1.5\u00A0-2\u00A03\n4\u00A05\u00A06.25\n",
                  "| a | b | c |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 6.25 |\n"});
 }
 
@@ -44,6 +45,8 @@ TEST(Table, TakesDecimalCommas) {
   expect_sample({"1,5;-2;3\n4;5;6,25\n", "1,5\t-2\t3\n4\t5\t6,25\n", "1,5 -2,0 3\n4 5 6,25\n",
                  "\"1,5\",-2,3\n4,5,\"6,25\"\n", "sep=;\n1,5;-2;3;\n4;5;6,25;\n"});
   expect_accepted({{"1.234,5;2\n3;4", {1234.5, 2, 3, 4}},
+                   {"1\u00A0234.5\n2\u00A0000.5\n", {1234.5, 2000.5}},
+                   {"Montant\n1\u202F234,5\n12\n", {1234.5, 12}},
                    {"1\u202F234,5;2\n3;4", {1234.5, 2, 3, 4}},
                    {"\"1,234.5\",2\n\"3,000\",4", {1234.5, 2, 3000, 4}}});
 }
@@ -67,16 +70,26 @@ TEST(Table, SkipsTitlesAndHeaders) {
 }
 
 TEST(Table, DropsAnIndexColumn) {
-  expect_sample({",0,1,2\n0,1.5,-2,3\n1,4,5,6.25\n", ",0,1,2\n7,1.5,-2,3\n3,4,5,6.25\n",
-                 ",a,b,c\n7,1.5,-2,3\n3,4,5,6.25\n", "\t0\t1\t2\n0\t1.5\t-2\t3\n1\t4\t5\t6.25\n",
-                 ";0;1;2\n0;1,5;-2;3\n1;4;5;6,25\n", "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,4,5,6.25\n",
-                 "step,0,1,2\n10,1.5,-2,3\n20,4,5,6.25\n", "id,a,b,c\n1,1.5,-2,3\n2,4,5,6.25\n",
+  expect_sample({",0,1,2\n0,1.5,-2,3\n1,4,5,6.25\n",
+                 ",0,1,2\n7,1.5,-2,3\n3,4,5,6.25\n",
+                 ",a,b,c\n7,1.5,-2,3\n3,4,5,6.25\n",
+                 "\t0\t1\t2\n0\t1.5\t-2\t3\n1\t4\t5\t6.25\n",
+                 ";0;1;2\n0;1,5;-2;3\n1;4;5;6,25\n",
+                 "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,4,5,6.25\n",
+                 "step,0,1,2\n10,1.5,-2,3\n20,4,5,6.25\n",
+                 "id,a,b,c\n1,1.5,-2,3\n2,4,5,6.25\n",
                  "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,5,6.25\n",
                  "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 4 5 6.25\n",
                  "     0  1     2\n0  1.5 -2  3.00\n1  4.0  5  6.25\n",
                  "     a  b     c\n0  1.5 -2  3.00\n1  4.0  5  6.25\n",
-                 "New York,1.5,-2,3\nItem #2,4,5,6.25\n", "r1 1.5 -2 3\nr2 4 5 6.25\n",
-                 "name,2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n", ",2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n",
+                 "New York,1.5,-2,3\nItem #2,4,5,6.25\n",
+                 "r1 1.5 -2 3\nr2 4 5 6.25\n",
+                 "name,2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n",
+                 ",2020,2021,2022\nx,1.5,-2,3\ny,4,5,6.25\n",
+                 "date,a,b,c\n01.02.2024,1.5,-2,3\n02.02.2024,4,5,6.25\n",
+                 "date,a,b,c\n1/2/24,1.5,-2,3\n1/3/24,4,5,6.25\n",
+                 "t,a,b,c\n2024-01-01 00:00:00-05:00,1.5,-2,3\n2024-01-02 00:00:00-05:00,4,5,6.25\n",
+                 ",a,b,c\n\"#1\",1.5,-2,3\n\"% up\",4,5,6.25\n",
                  "date,a,b,c\n2024-01-01 12:00,1.5,-2,3\n2024-01-02 12:00,4,5,6.25\n"});
   expect_sample({"7,1.5,-2,3\n3,4,5,6.25\n"}, {.has_index = true});
   expect_accepted({{",0\n0,1.5\n1,2.5\n", {1.5, 2.5}}});
@@ -118,12 +131,48 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
       {"1,5\n2\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2}},
       {"1,234;5\n", "--decimal point", {.decimal_mark = '.'}, {1234, 5}},
       {"1\t\t2\n300\t4\n", "--delimiter space", {.delimiter = ' '}, {1, 2, 300, 4}},
+      {"a,b\n1,1.5,2\n3,3,4\n", "--index yes", {.has_index = true}, {1.5, 2, 3, 4}},
+      {",,a\n0,0,1.5\n0,1,3\n", "--index no", {.has_index = false}, {0, 0, 1.5, 0, 1, 3}},
+      {"month,a\n2024-Q1,1\n2024-Q2,2\n", "--index yes", {.has_index = true}, {1, 2}},
+      {"land,2010,2020\nx,15,25\ny,45,55\n", "--header yes", {.has_header = true}, {15, 25, 45, 55}},
+      {"size,16,64\nx,1.5,2.5\ny,4,5\n", "--header yes", {.has_header = true}, {1.5, 2.5, 4, 5}},
+      {",2020,2021\n10,1.5,3\n20,2,4\n", "--header yes", {.has_header = true}, {1.5, 3, 2, 4}},
+      {"1,234.50\n2,045.50\n", "--delimiter space", {.delimiter = ' '}, {1234.5, 2045.5}},
+      {"1,5;\n2,5;\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2.5}},
+      {"1.234;12\n1.234.567;9\n", "--decimal comma", {.decimal_mark = ','}, {1234, 12, 1234567, 9}},
       {"3\n4\n", "--layout table", {.layout = TextLayout::table}, {3, 4}},
   };
   for (const auto& [text, option, settled, values] : doubts) {
     EXPECT_THAT(refusal(text), HasSubstr(option)) << text;
     expect_accepted({{text, values}}, "", settled);
   }
+}
+
+TEST(Table, WarnsWhereItTakesTheLikelierReading) {
+  const std::vector<std::pair<std::string, std::string>> doubts = {
+      {",a,b\nx,1,2\n#2,4,5\ny,1,1\n", "3:1: this line was skipped as a comment"},
+      {",a,b\n% up,1,2\ny,1,1\n", "2:1: this line was skipped as a comment"},
+      {"1;2\n########;5\n3;4\n", "2:1: this line was skipped as a comment"},
+      {"#,a,b\n1,5,6\n2,7,8\n3,9,9\n", "--index yes"},
+      {"V1 V2\n3 1.5 3\n7 2 4\n9 1 1\n", "--index yes"},
+      {"x\n1 1.5\n2 2\n3 4.5\n", "--index yes"},
+      {"0 0.5 1.5\n1 2.5 3.5\n2 4.5 5.5\n", "--index yes"},
+      {"0 1 2\n0.5 1.5 2.5\n3.5 4.5 5.5\n", "--header yes"},
+      {"\"x\"\n1,5\n2,25\n", "--decimal comma"},
+      {"1.234,5\n2.345,5\n", "--decimal comma"},
+      {"1.234;12\n987;2.500\n", "--decimal comma"},
+      {"count\n2\n7\n1\n8\n5\n", "--layout table"},
+      {"?,?\n3,4\n5,6\n", "1:1: this line holds no words"},
+      {"*****\n3.5\n5.5\n", "1:1: this line holds no words"}};
+  for (const auto& [text, warning] : doubts) {
+    SCOPED_TRACE(testing::PrintToString(text));
+    EXPECT_NO_THROW(EXPECT_THAT(read_fully(text).warnings, ElementsAre(HasSubstr(warning))));
+  }
+  EXPECT_THAT(read_fully("# a,b\n1.5,2\n3,4\n", {.has_header = true}).warnings,
+              ElementsAre(HasSubstr("--header no")));
+  for (const char* text :
+       {"1.234;0.125\n", "Matrix A\n5 2 3\n4 5 6\n9 8 7\n", "# 3 3\n5 2 3\n", "1,2.5\n7,3.5\n"})
+    EXPECT_THAT(read_fully(text).warnings, ElementsAre()) << text;
 }
 
 TEST(Table, TakesComplexNumbers) {
@@ -149,6 +198,10 @@ TEST(Table, NeverTakesAMistakeForAHeaderOrALabel) {
                   {"1O,2O\n3,4\n", "1:1: '1O' is not a number"},
                   {"$1,2\n$3,4\n", "1:1: '$1' is not a number"},
                   {"#DIV/0!,#N/A\n3,4\n", "1:1: '#DIV/0!' is not a number"},
+                  {"1;2\n#NV;5\n3;4\n", "2:1: '#NV' is not a number"},
+                  {"1,2\n3,4\n#WERT!,5\n", "3:1: '#WERT!' is not a number"},
+                  {"1,2,#NULL!\n4,5,#NULL!\n", "1:5: '#NULL!' is not a number"},
+                  {"Err:502,Err:502\n3,4\n", "1:1: 'Err:502' is not a number"},
                   {"1,2\n3,4\nTotal,6\n", "3:1: 'Total' is not a number"},
                   {"1 2; 3 4\n", "1:3: '2;' is not a number"}});
 }

@@ -28,6 +28,20 @@ TEST_F(SvdCommand, PrintsTheValuesLargestFirst) {
   expect_failure("svd A -o A", 2, "must be a directory");
 }
 
+TEST_F(SvdCommand, LosesNothingThatWasThere) {
+  box.write("A", "0 -3 0\n4.5 0 0\n");
+  ASSERT_EQ(box.run("sh -c 'mkdir out && echo old >out/U.npy && ln -s /dev/full out/Vh.npy'").status, 0);
+  expect_failure("svd A -o out", 3, "cannot write out/Vh.npy");
+  EXPECT_EQ(box.read("out/U.npy"), "old\n");
+  EXPECT_EQ(box.run("ls -A out").out, "U.npy\nVh.npy\n");
+  expect_failure("svd A -o -", 2, "must be a directory");
+
+  box.write("I", "1,0\n0,1\n");
+  box.write("log", "kept\n");
+  EXPECT_EQ(box.run(R"(sh -c '"$0" multiply I I -o /dev/stdout >>log' "$podium")").status, 0);
+  EXPECT_THAT(box.read("log"), testing::StartsWith("kept\n1"));
+}
+
 TEST_F(SvdCommand, WritesFactorsThatGiveTheMatrixBack) {
   const std::string text = "1+2j,3\n4,5-1j\n0.5j,2\n";
   box.write("A", text);

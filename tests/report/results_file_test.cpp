@@ -103,6 +103,16 @@ TEST(AtomicFile, ReplacesThroughALinkAndLeavesNothingElse) {
   EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path() / "new"), {}), 1);
 }
 
+TEST(AtomicFile, KeepsPermissions) {
+  const ScratchDirectory scratch;
+  const fs::path file = scratch.path() / "file";
+  constexpr fs::perms mine = fs::perms::owner_read | fs::perms::owner_write;
+  write_atomically(file, "first");
+  fs::permissions(file, mine);
+  write_atomically(file, "second");
+  EXPECT_EQ(fs::status(file).permissions(), mine);
+}
+
 TEST(AtomicFile, RefusesAPathThatCannotBeAFile) {
   const ScratchDirectory scratch;
   write_atomically(scratch.path() / "directory/file", "kept");
