@@ -130,12 +130,9 @@ std::string shared_terms(const Contest& contest) {
                      build.limits.memory_bytes);
 }
 
-bool names_function_of(const ContestProblem& problem, const Sources& sources) {
-  return std::ranges::any_of(problem.functions(), [&](const std::string& function) {
-    return mentions(sources.text, function) || std::ranges::any_of(sources.included, [&](const auto& file) {
-             return mentions(file.second, function);
-           });
-  });
+bool names_function_of(const ContestProblem& problem, std::string_view text) {
+  return std::ranges::any_of(problem.functions(),
+                             [&](const std::string& function) { return mentions(text, function); });
 }
 
 }  // namespace
@@ -196,14 +193,18 @@ Placement place_entry(const Contest& contest, const fs::path& file, const Source
       return placement;
     complaint = fmt::format("CPP_PROBLEM={} is not in this contest", header.problem);
   } else {
+    const auto by_letter = [&](const ContestProblem& problem) { return file.stem() == problem.letter; };
     const auto by_function = [&](const ContestProblem& problem) {
-      return names_function_of(problem, sources);
+      return names_function_of(problem, sources.text);
     };
     const auto by_name = [&](const ContestProblem& problem) {
-      return contest.problems.size() == 1 || file.stem() == problem.letter ||
-             file.stem() == problem.problem->info.name;
+      return file.stem() == problem.problem->info.name;
     };
-    if (select(by_function) || select(by_name)) return placement;
+    const auto by_included = [&](const ContestProblem& problem) {
+      return std::ranges::any_of(sources.included,
+                                 [&](const auto& part) { return names_function_of(problem, part.second); });
+    };
+    if (select(by_letter) || select(by_function) || select(by_name) || select(by_included)) return placement;
     complaint = "it names no problem of this contest";
   }
   if (placement.obstacle.empty())

@@ -46,7 +46,7 @@ struct Placement {
   std::string obstacle;
 };
 
-/// Goes by the file's CPP_PROBLEM, else by the functions that it names, else by its name.
+/// Goes by the file's CPP_PROBLEM, its name and the functions that it names, as docs/contest-rules.md says.
 Placement place_entry(const Contest& contest, const std::filesystem::path& file, const Sources& sources);
 
 }  // namespace podium::contest

@@ -29,7 +29,9 @@ std::string Solution::identity() const {
 
 Docket::Docket(const Contest& held, Ledger& kept, Referee& judging)
     : contest(held), ledger(kept), referee(judging) {
-  for (const Attempt& attempt : ledger.attempts()) enter(attempt);
+  for (const Attempt& attempt : ledger.attempts()) {
+    if (!contest.rules.team(attempt.team).withdrawn) enter(attempt);
+  }
   choose_wanted();
 }
 
@@ -38,13 +40,7 @@ std::string Docket::key_of(const ContestProblem& problem, std::string_view subje
 }
 
 void Docket::enter(const Attempt& attempt) {
-  const std::filesystem::path path = ledger.source_of(attempt);
-  const Sources sources = read_sources(path);
-  if (sources.hash() != attempt.hash)
-    throw UsageError(fmt::format("the ledger is damaged: {} is not what attempt {} submitted", path.string(),
-                                 attempt.number));
-
-  Placement placement = place_entry(contest, attempt.file, sources);
+  Placement placement = place_entry(contest, attempt.file, ledger.sources_of(attempt));
   if (placement.problems.empty()) placement.problems.push_back(nullptr);
   const std::optional<Moment>& deadline = contest.rules.deadline;
   for (const ContestProblem* problem : placement.problems) {

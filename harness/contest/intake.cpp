@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <climits>
+#include <ranges>
 #include <set>
+#include <span>
 
 #include "harness/core/sha256.hpp"
 #include "harness/results/unicode.hpp"
@@ -18,12 +20,13 @@ namespace fs = std::filesystem;
 /// A source above the contest's limit is still kept, and gets its verdict, unless it is this large.
 constexpr std::uint64_t largest_kept_bytes = std::uint64_t{32} << 20U;
 
-/// Without hidden files, and in the order of their names.
+/// Without hidden files or what macOS adds to archives, and in the order of their names.
 std::vector<fs::path> contents_of(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
   for (fs::directory_iterator item(folder, error), end; !error && item != end; item.increment(error)) {
-    if (!item->path().filename().string().starts_with('.')) paths.push_back(item->path());
+    const std::string name = item->path().filename();
+    if (!name.starts_with('.') && name != "__MACOSX") paths.push_back(item->path());
   }
   if (error) throw UsageError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
   std::ranges::sort(paths);
@@ -78,22 +81,39 @@ std::vector<Found> find_entries(const fs::path& folder, std::uint64_t most_bytes
   return found;
 }
 
-/// A late file that gets its true date back, after a copy lost it, is entered again.
-bool is_new(const Sources& sources, const Attempt* latest, const Rules& rules) {
-  if (latest == nullptr || latest->hash != sources.hash()) return true;
-  return rules.deadline && latest->submitted > *rules.deadline && sources.modified <= *rules.deadline;
+/// `earlier` are the team's attempts, oldest first, and `present` the files in its folder.
+bool is_new(const Found& entry, std::span<const Attempt* const> earlier, std::span<const Found> present,
+            const Rules& rules) {
+  const Moment date = entry.sources.modified;
+  bool follows_removed_file = false;
+  for (const Attempt* attempt : std::views::reverse(earlier)) {
+    if (attempt->file != entry.file) {
+      // A team takes back a stray file by removing it and delivering the right one again.
+      const bool is_removed = std::ranges::count(present, attempt->file, &Found::file) == 0;
+      follows_removed_file = follows_removed_file || (is_removed && date > attempt->submitted);
+      continue;
+    }
+    if (attempt->hash != entry.sources.hash() || (follows_removed_file && date > attempt->submitted))
+      return true;
+    // A late file may get its true date back, after a copy lost it.
+    return rules.deadline && attempt->submitted > *rules.deadline && date <= *rules.deadline;
+  }
+  return true;
 }
 
 }  // namespace
 
+std::string doubt_about_date(const Attempt& attempt, const Rules& rules) {
+  if (!rules.deadline || attempt.submitted > *rules.deadline || attempt.absent_at <= *rules.deadline)
+    return "";
+  return fmt::format("{}/{} is dated before the deadline, but was not there at {}.", attempt.team,
+                     attempt.file, moment_text(attempt.absent_at));
+}
+
 Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger& ledger) {
   Intake intake;
-  std::map<std::pair<std::string, std::string>, const Attempt*> latest;
-  for (const Attempt& attempt : ledger.attempts()) {
-    intake.teams[attempt.team];
-    latest[{attempt.team, attempt.file}] = &attempt;
-  }
-  const Moment looked = ledger.attempts().empty() ? Moment() : ledger.attempts().back().recorded;
+  std::map<std::string, std::vector<const Attempt*>> earlier;
+  for (const Attempt& attempt : ledger.attempts()) earlier[attempt.team].push_back(&attempt);
   const std::uint64_t most_bytes =
       std::max<std::uint64_t>(largest_kept_bytes, rules.limits.source_kib * 1024);
 
@@ -107,6 +127,7 @@ Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger&
       continue;
     }
     const std::string team = storable(folder.filename());
+    if (rules.team(team).withdrawn) continue;
     std::vector<std::string>& notices = intake.teams[team];
     std::vector<Found> entries;
     try {
@@ -115,20 +136,24 @@ Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger&
       notices.emplace_back(error.what());
     }
     for (const Found& entry : entries) {
-      if (!is_new(entry.sources, latest[{team, entry.file}], rules)) continue;
+      if (!is_new(entry, earlier[team], entries, rules)) continue;
       ledger.add_attempt(team, entry.file, entry.sources);
-      if (rules.deadline && entry.sources.modified <= *rules.deadline && looked > *rules.deadline) {
-        intake.warnings.push_back(fmt::format("{}/{} is dated before the deadline, but was not there at {}",
-                                              team, entry.file, moment_text(looked)));
-      }
+      if (std::string doubt = doubt_about_date(ledger.attempts().back(), rules); !doubt.empty())
+        intake.warnings.push_back(std::move(doubt));
     }
     for (const std::string& notice : notices) intake.warnings.push_back(fmt::format("{}: {}", team, notice));
   }
 
+  if (rules.deadline) ledger.add_closing(*rules.deadline);
+  for (const auto& [team, attempts] : earlier) {
+    if (rules.team(team).withdrawn || !intake.teams.try_emplace(team).second) continue;
+    intake.warnings.push_back(fmt::format(
+        R"({} has no folder, but stays on the board; "withdrawn": true in contest.json takes it off)", team));
+  }
   for (const auto& [team, notices] : intake.teams)
     ledger.set_disqualified(team, rules.team(team).disqualified);
   for (const auto& [team, facts] : rules.teams) {
-    if (!facts.disqualified.empty() && !intake.teams.contains(team))
+    if (!facts.disqualified.empty() && !facts.withdrawn && !intake.teams.contains(team))
       intake.warnings.push_back(
           fmt::format("contest.json disqualifies '{}', and there is no such team", team));
   }

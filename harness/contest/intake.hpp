@@ -12,11 +12,15 @@
 namespace podium::contest {
 
 struct Intake {
-  /// Every team that has a folder or an attempt, with what it should know about files that were not taken.
+  /// Every team that has a folder or an attempt and has not withdrawn, with what it should know about files
+  /// that were not taken.
   std::map<std::string, std::vector<std::string>> teams;
   std::vector<std::string> warnings;  ///< For the organiser.
 };
 
 Intake take_submissions(const std::filesystem::path& submissions, const Rules& rules, Ledger& ledger);
+
+/// A sentence, if an attempt that is dated in time was missing when the contest closed; else empty.
+std::string doubt_about_date(const Attempt& attempt, const Rules& rules);
 
 }  // namespace podium::contest

@@ -36,6 +36,19 @@ const std::string& file_name(const JsonNode& node) {
   return name;
 }
 
+std::vector<std::string> included_paths(const JsonNode& event) {
+  std::vector<std::string> paths;
+  const JsonNode* const included = event.find("included");
+  if (included == nullptr) return paths;
+  for (const JsonNode& node : included->items()) {
+    const fs::path path = fs::path(node.string()).lexically_normal();
+    if (path.empty() || path.is_absolute() || *path.begin() == "..")
+      node.place.refuse("leads out of the attempt's folder");
+    paths.push_back(path);
+  }
+  return paths;
+}
+
 }  // namespace
 
 void write_members(JsonWriter& json, const Holder& holder) {
@@ -90,7 +103,12 @@ void Ledger::read_events() {
 void Ledger::apply(const JsonNode& event) {
   constexpr double huge = 1e300;
   event.require_schema(ledger_schema);
-  const std::size_t kind = event.at("event").choice({"attempt", "record", "disqualified", "reinstated"});
+  const std::size_t kind =
+      event.at("event").choice({"attempt", "record", "disqualified", "reinstated", "closed"});
+  if (kind == 4) {
+    closed_ = read_moment(event.at("recorded"));
+    return;
+  }
   const std::string& team = file_name(event.at("team"));
   const auto known = static_cast<std::int64_t>(attempts_.size());
   if (kind == 0) {
@@ -99,7 +117,9 @@ void Ledger::apply(const JsonNode& event) {
                          .file = file_name(event.at("file")),
                          .hash = file_name(event.at("source_hash")),
                          .submitted = read_moment(event.at("submitted")),
-                         .recorded = read_moment(event.at("recorded"))});
+                         .recorded = read_moment(event.at("recorded")),
+                         .included = included_paths(event),
+                         .absent_at = closed_});
   } else if (kind == 1) {
     holders_.push_back({.task = event.at("task").string(),
                         .machine = event.at("machine").string(),
@@ -111,6 +131,7 @@ void Ledger::apply(const JsonNode& event) {
                         .time_ms = event.at("time_ms").number(0, huge),
                         .baseline = event.at("baseline").string(),
                         .speedup = event.at("speedup").number(0, huge)});
+    holders_.back().submitted = attempts_.at(holders_.back().attempt - 1).submitted;
   } else {
     disqualified_[team] = kind == 2 ? event.at("reason").string() : "";
   }
@@ -142,6 +163,21 @@ fs::path Ledger::source_of(const Attempt& attempt) const {
   return folder_ / "sources" / attempt.hash / attempt.file;
 }
 
+Sources Ledger::sources_of(const Attempt& attempt) const {
+  const fs::path path = source_of(attempt);
+  Sources sources{.text = read_whole(path), .modified = attempt.submitted};
+  for (const std::string& name : attempt.included)
+    sources.included[name] = read_whole(path.parent_path() / name);
+  if (sources.hash() != attempt.hash)
+    throw UsageError(fmt::format("the ledger is damaged: {} is not what attempt {} submitted", path.string(),
+                                 attempt.number));
+  return sources;
+}
+
+void Ledger::add_closing(Moment deadline) {
+  if (closed_ <= deadline && now() > deadline) append("closed", [](JsonWriter&) {});
+}
+
 void Ledger::add_attempt(const std::string& team, const std::string& file, const Sources& sources) {
   const std::string hash = sources.hash();
   sources.write(source_of({.file = file, .hash = hash}).parent_path(), file);
@@ -150,6 +186,8 @@ void Ledger::add_attempt(const std::string& team, const std::string& file, const
     json.field("team", team);
     json.field("file", file);
     json.field("source_hash", hash);
+    if (!sources.included.empty())
+      json.key("included").array(sources.included, [&](const auto& part) { json.value(part.first); });
     json.field("submitted", moment_text(std::clamp(sources.modified, Moment(), now())));
   });
 }

@@ -1,5 +1,5 @@
 // All that a contest must never lose. Nothing in its folder is rewritten or removed:
-//   ledger.jsonl     one event on each line: attempts, records and disqualifications
+//   ledger.jsonl     one event on each line: attempts, records, disqualifications and the closing
 //   sources/HASH/    each attempt's files
 //   judgements/      each finished piece of judging, as a results file named after all that it depends on
 #pragma once
@@ -27,6 +27,8 @@ struct Attempt {
   std::string hash;
   Moment submitted;  ///< The files' modification time.
   Moment recorded;
+  std::vector<std::string> included;  ///< The paths of its other files.
+  Moment absent_at;                   ///< The last closing before it was recorded, if there was one.
 };
 
 /// An attempt that set a record.
@@ -41,6 +43,7 @@ struct Holder {
   double time_ms = 0;
   std::string baseline;
   double speedup = 0;
+  Moment submitted;  ///< Its attempt's date, which the ledger fills in.
 };
 
 void write_members(JsonWriter& json, const Holder& holder);
@@ -58,9 +61,13 @@ class Ledger {
   /// Oldest first.
   [[nodiscard]] const std::vector<Holder>& holders() const { return holders_; }
   [[nodiscard]] std::filesystem::path source_of(const Attempt& attempt) const;
+  /// Throws UsageError if one of its files was changed.
+  [[nodiscard]] Sources sources_of(const Attempt& attempt) const;
 
   void add_attempt(const std::string& team, const std::string& file, const Sources& sources);
   void add_holder(const Holder& holder);
+  /// Notes, once, that the teams' folders have been taken after this deadline.
+  void add_closing(Moment deadline);
   /// Adds an event if the reason is new. An empty one reinstates the team.
   void set_disqualified(const std::string& team, const std::string& reason);
 
@@ -81,6 +88,7 @@ class Ledger {
   std::deque<Attempt> attempts_;
   std::vector<Holder> holders_;
   std::map<std::string, std::string> disqualified_;
+  Moment closed_;
 };
 
 }  // namespace podium::contest

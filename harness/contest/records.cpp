@@ -42,7 +42,10 @@ std::optional<Outcome> challenge(Docket& docket, const Solution& challenger, con
 std::vector<Holder> standing_records(const std::vector<Holder>& history, const Rules& rules) {
   std::map<std::pair<std::string, std::string>, const Holder*> latest;
   for (const Holder& holder : history) {
-    if (rules.team(holder.team).disqualified.empty()) latest[{holder.task, holder.machine}] = &holder;
+    const TeamRules team = rules.team(holder.team);
+    const bool late = rules.deadline && holder.submitted > *rules.deadline;
+    if (team.disqualified.empty() && !team.withdrawn && !late)
+      latest[{holder.task, holder.machine}] = &holder;
   }
   std::vector<Holder> records;
   for (const auto& [task_and_machine, holder] : latest) {

@@ -7,7 +7,7 @@
 
 namespace podium::contest {
 
-/// Of each task and machine, the latest holder whose team is not disqualified.
+/// Of each task and machine, the latest holder that came in time, and whose team still competes.
 std::vector<Holder> standing_records(const std::vector<Holder>& history, const Rules& rules);
 
 /// Lets each problem's fastest attempt set the first record, or challenge the holder: the two are timed

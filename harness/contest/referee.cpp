@@ -30,11 +30,26 @@ bool may_be_the_machine(const Record& record) {
   return record.verdict == Verdict::timeout || ended_by("(signal 9)") || ended_by("(signal 15)");
 }
 
-/// Such a failure counts only if it happens again.
+/// The same for a build. A compiler reports the death of one of its own processes as an error.
+bool may_be_the_machine(const Submission& entry) {
+  const auto says = [&](std::string_view word) {
+    return entry.compiler_output.find(word) != std::string::npos;
+  };
+  return entry.status.verdict == Verdict::timeout ||
+         (entry.status.verdict == Verdict::compile_error && (says("Killed") || says("signal")));
+}
+
+/// Such a failure counts only if it happens to the same entry again.
 template <class Work>
 Run confirmed(const Work& work) {
-  Run run = work();
-  return std::ranges::any_of(run.records, may_be_the_machine) ? work() : run;
+  for (std::set<std::string> suspected;;) {
+    Run run = work();
+    const std::size_t before = suspected.size();
+    for (const Record& record : run.records) {
+      if (may_be_the_machine(record)) suspected.insert(record.variant);
+    }
+    if (suspected.size() == before) return run;
+  }
 }
 
 void append_lines(std::string& reason, const std::vector<std::string>& lines) {
@@ -121,6 +136,10 @@ std::string Referee::obstacle(const std::filesystem::path& file) const {
 
 std::vector<Compiled> Referee::compile(std::span<const Source> sources) const {
   std::vector<Compiled> compiled = podium::compile(sources, contest_.build_rules, rig_.card().arch);
+  for (std::size_t i = 0; i < compiled.size(); ++i) {
+    if (may_be_the_machine(*compiled[i]))
+      compiled[i] = podium::compile(sources.subspan(i, 1), contest_.build_rules, rig_.card().arch).front();
+  }
   std::set<std::string> doubted;
   for (const Compiled& entry : compiled) {
     const Verdict verdict = entry->status.verdict;

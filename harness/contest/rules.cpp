@@ -117,13 +117,14 @@ std::vector<std::string> read_flags(const JsonNode* list) {
 }
 
 TeamRules read_team(const JsonNode& node) {
-  node.allow_only({"affiliation", "disqualified"});
+  node.allow_only({"affiliation", "disqualified", "withdrawn"});
   TeamRules team;
   if (const auto* value = node.find("affiliation")) team.affiliation = value->string();
   if (const auto* value = node.find("disqualified")) {
     if (value->kind != JsonNode::Kind::string) value->place.refuse("must be the reason, in quotes");
     team.disqualified = value->word();
   }
+  if (const auto* value = node.find("withdrawn")) team.withdrawn = value->boolean();
   return team;
 }
 

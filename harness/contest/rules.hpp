@@ -53,6 +53,7 @@ enum class Counts : std::uint8_t { last, best };
 struct TeamRules {
   std::string affiliation;
   std::string disqualified;  ///< The reason, or empty.
+  bool withdrawn = false;    ///< It appears nowhere but in the ledger.
 };
 
 struct Rules {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "harness/judge/code_scan.hpp"
+
 namespace podium::contest {
 namespace {
 
@@ -25,21 +27,6 @@ std::string_view trim(std::string_view text, std::string_view characters) {
 std::string capitals(std::string text) {
   for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return text;
-}
-
-/// The length of the comment with which the text begins, or 0.
-std::size_t comment_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  return 0;
-}
-
-/// The length of the string with which the text begins, or 0.
-std::size_t string_length(std::string_view text) {
-  if (!text.starts_with('"')) return 0;
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != '"' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
 }
 
 /// The text of the comments before any code, each on lines of its own.

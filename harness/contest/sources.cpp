@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "harness/core/sha256.hpp"
-#include "harness/judge/quoted_includes.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "harness/report/text.hpp"
 #include "harness/results/atomic_file.hpp"
+#include "harness/results/unicode.hpp"
 #include "harness/worker/posix.hpp"
 #include "harness/worker/sandbox.hpp"
 
@@ -71,17 +72,21 @@ Sources read_sources(const fs::path& file, std::uint64_t most_bytes) {
   Sources sources{.text = read_whole(file, most_bytes), .modified = modified_at(file)};
   if (!lies_within(file, folder)) refuse(file, "it is a link that leads out of its folder");
 
+  const auto is_local = [&](const fs::path& path) {
+    std::error_code ignored;
+    return path.is_relative() && *path.begin() != ".." && path != file.filename() &&
+           valid_utf8(path.string()) == path.string() && fs::is_regular_file(folder / path, ignored) &&
+           lies_within(folder / path, folder);
+  };
   std::uint64_t bytes = sources.text.size();
   std::vector<std::pair<fs::path, const std::string*>> unscanned = {{"", &sources.text}};
   while (!unscanned.empty()) {
     const auto [from, text] = unscanned.back();
     unscanned.pop_back();
     for (const std::string& name : quoted_includes(*text)) {
-      const fs::path path = (from / name).lexically_normal();
-      std::error_code ignored;
-      const bool local = path.is_relative() && *path.begin() != ".." && path != file.filename() &&
-                         fs::is_regular_file(folder / path, ignored) && lies_within(folder / path, folder);
-      if (!local || sources.included.contains(path)) continue;
+      fs::path path = (from / name).lexically_normal();
+      if (!is_local(path)) path = fs::path(name).lexically_normal();
+      if (!is_local(path) || sources.included.contains(path)) continue;
       if (sources.included.size() == most_files) refuse(file, "it includes too many files");
       const std::string& content = sources.included[path] = read_whole(folder / path, most_bytes - bytes);
       bytes += content.size();

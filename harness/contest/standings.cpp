@@ -73,7 +73,12 @@ void add_problem(Docket& docket, std::size_t index, Result& result) {
         .attempts = static_cast<int>(docket.attempts_of(standing.team, problem).size()),
         .counted = *solution->attempt,
         .outcome = solution->outcome};
-    if (!standing.facts.disqualified.empty()) continue;
+    if (!standing.facts.disqualified.empty()) {
+      cell.outcome = {.reason = "the team is disqualified"};
+      continue;
+    }
+    if (std::string doubt = doubt_about_date(cell.counted, docket.contest.rules); !doubt.empty())
+      board.warnings.push_back(std::move(doubt));
     if (board.final && cell.solved()) {
       finalists.push_back({solution, &cell});
     } else {

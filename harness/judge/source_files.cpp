@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "harness/core/sha256.hpp"
-#include "harness/judge/quoted_includes.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/toolchain.hpp"
 #include "harness/worker/sandbox.hpp"

@@ -74,6 +74,42 @@ TEST_F(Ledgers, AnIncludedFileIsPartOfItsEntry) {
   EXPECT_EQ(kept(attempts[2], "lib/y.h"), "two");
 }
 
+TEST_F(Ledgers, AHeaderMayIncludeOneFromTheTopFolder) {
+  submit("t/a.c", "#include \"lib/x.h\"");
+  submit("t/lib/x.h", "#include \"config.h\"");
+  submit("t/config.h", "top");
+  const auto attempts = take();
+  EXPECT_EQ(Ledger(folder).sources_of(attempts.at(0)).included.at("config.h"), "top");
+  EXPECT_TRUE(intake.warnings.empty());
+}
+
+TEST_F(Ledgers, OneTextUnderTwoNamesIsNoDamageButAChangedFileIs) {
+  const std::string text = "#if 0\n#include \"a.c\"\n#endif\n";
+  submit("t/a.c", text);
+  submit("u/b.c", text);
+  const auto attempts = take();
+  for (const Attempt& attempt : attempts) EXPECT_EQ(Ledger(folder).sources_of(attempt).text, text);
+  write_atomically(Ledger(folder).source_of(attempts.at(1)), "changed");
+  EXPECT_THAT([&] { return Ledger(folder).sources_of(attempts.at(1)); },
+              ThrowsMessage<UsageError>(HasSubstr("damaged")));
+}
+
+TEST_F(Ledgers, AFileIsEnteredAgainWhenItIsDeliveredAfterAStrayOneWasRemoved) {
+  const auto deliver = [&](const std::string& file, int hours_ago) {
+    submit(file, file);
+    fs::last_write_time(submissions / file, fs::file_time_type::clock::now() - std::chrono::hours(hours_ago));
+  };
+  deliver("t/a.c", 4);
+  deliver("t/stray.c", 3);
+  take();
+  deliver("t/a.c", 2);
+  EXPECT_EQ(take().size(), 2);
+  fs::remove(submissions / "t/stray.c");
+  EXPECT_EQ(take().back().file, "a.c");
+  deliver("t/a.c", 1);
+  EXPECT_EQ(take().size(), 3);
+}
+
 TEST_F(Ledgers, TakeNothingFromOutsideATeamsFolder) {
   box.write("secret", "hidden sizes");
   submit("t/a.c", "#include \"../../secret\"\n#include \"link.h\"");

@@ -124,6 +124,10 @@ TEST(Contest, TheFinalUsesHiddenSizesAndNeverNamesThem) {
     EXPECT_THAT(read_file(file), AllOf(Not(HasSubstr("47x59")), Not(HasSubstr("[58]")))) << file;
   }
   EXPECT_THAT(contest.hold("--final").err, Not(HasSubstr("timing")));
+
+  const std::string board = contest.read("c/results/leaderboard.json");
+  contest.hold();
+  EXPECT_EQ(contest.read("c/results/final/leaderboard.json"), board);
 }
 
 TEST(Contest, AFinalInHeatsPoolsThreeDraws) {
@@ -188,6 +192,74 @@ TEST(Contest, ALateAttemptIsKeptButDoesNotCount) {
   EXPECT_EQ(contest.result("a", "verdict"), "passed");
   EXPECT_EQ(contest.result("a", "attempts"), "1");
   EXPECT_THAT(contest.read("c/results/feedback/a.html"), HasSubstr("after the deadline"));
+
+  contest.submit("a/add.c", adding("/* Backdated. */"));
+  contest.run("touch -d 2019-12-01T00:00:00Z c/submissions/a/add.c");
+  contest.hold();
+  EXPECT_THAT(contest.hold().out, HasSubstr("a/add.c is dated before the deadline, but was not there"));
+
+  contest.set_rules(R"("deadline": "2019-01-01T00:00:00Z")");
+  contest.hold();
+  EXPECT_THAT(contest.read("c/results/records.csv"), Not(HasSubstr("add f32")));
+}
+
+TEST(Contest, AFileEntersOnlyTheProblemThatItIsFor) {
+  HeldContest contest;
+  contest.submit("a/add.c", adding());
+  contest.submit("a/notes.c", "int main(void) { return 0; }");
+  contest.hold();
+  EXPECT_EQ(contest.result("a", "verdict"), "passed");
+
+  contest.write("c/contest.json", R"({"limits": {"sampling_s": 0}, "problems": [
+    {"problem": "add", "types": "f32", "public": "8x8"}, {"problem": "sub", "types": "f32", "public": "8x8"},
+    {"problem": "sub", "types": "f32", "public": "9x9"}]})");
+  contest.submit("b/all.h", "#define NAMES add_f32 sub_f32\n");
+  contest.submit("b/one.c", "#include \"all.h\"\n" + adding());
+  contest.submit("b/C.c", "#include \"all.h\"\nvoid sub_f32(void) {}\n");
+  contest.hold();
+  EXPECT_EQ(contest.result("b", "file", "A"), "one.c");
+  EXPECT_EQ(contest.result("b", "attempts", "A"), "1");
+  EXPECT_EQ(contest.result("b", "file", "B"), "");
+  EXPECT_EQ(contest.result("b", "file", "C"), "C.c");
+}
+
+TEST(Contest, AWithdrawnTeamVanishesAndADisqualifiedOneShowsNoFigures) {
+  HeldContest contest;
+  contest.submit("misspelt/add.c", adding());
+  contest.hold();
+  fs::rename(contest.path() / "c/submissions/misspelt", contest.path() / "c/submissions/right");
+  EXPECT_THAT(contest.hold().err, HasSubstr("misspelt has no folder"));
+
+  contest.set_rules(R"("teams": {"misspelt": {"withdrawn": true}})");
+  const Outcome outcome = contest.hold();
+  EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("misspelt")));
+  EXPECT_EQ(contest.record_holder(), "right");
+
+  contest.set_rules(R"("teams": {"right": {"disqualified": "copied"}})");
+  contest.hold();
+  EXPECT_EQ(contest.result("right", "verdict"), "skipped");
+  EXPECT_EQ(contest.result("right", "speedup"), "");
+}
+
+TEST(Contest, ACompilerThatIsKilledOnceIsNoTeamsVerdict) {
+  HeldContest contest;
+  contest.submit("a/add.c", adding());
+  // A sandbox would forget that it has run, so none is in the PATH.
+  contest.write("cc", "#!/bin/sh\nPATH='" + environment("PATH") + "' dying='" +
+                          (contest.path() / "dying").string() + R"('
+export PATH
+if [ "$1" != --version ] && rm "$dying" 2>/dev/null; then
+  echo 'cc: fatal error: Killed signal terminated program cc1'
+  exit 1
+fi
+exec cc "$@"
+)");
+  fs::permissions(contest.path() / "cc", fs::perms::owner_all);
+  contest.write("dying", "");
+  const Outcome outcome = contest.run(R"(env PATH=/nonexistent CC="$PWD/cc" "$podium" contest c)");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_FALSE(fs::exists(contest.path() / "dying"));
+  EXPECT_EQ(contest.result("a", "verdict"), "passed");
 }
 
 TEST(Contest, ATeamRehearsesWithThePublishedRules) {

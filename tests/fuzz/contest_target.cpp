@@ -2,7 +2,7 @@
 #include "harness/contest/rules.hpp"
 #include "harness/contest/source_text.hpp"
 #include "harness/core/error.hpp"
-#include "harness/judge/quoted_includes.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace podium::fuzz {

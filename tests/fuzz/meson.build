@@ -2,7 +2,7 @@
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
 fuzz_entry = static_library('fuzz_entry', 'libfuzzer.cpp', include_directories: root, build_by_default: false)
 # The contests' library would bring the whole harness with it.
-contest_readers = files('../../harness/judge/quoted_includes.cpp')
+contest_readers = files('../../harness/judge/code_scan.cpp')
 foreach name : ['json_node', 'moment', 'rules', 'source_text']
   contest_readers += files('../../harness/contest' / name + '.cpp')
 endforeach

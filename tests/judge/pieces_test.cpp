@@ -7,9 +7,9 @@
 #include "harness/core/random.hpp"
 #include "harness/core/sha256.hpp"
 #include "harness/judge/advice.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "harness/judge/elf_file.hpp"
 #include "harness/judge/ptxas_report.hpp"
-#include "harness/judge/quoted_includes.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/measure/clock_check.hpp"
@@ -24,6 +24,9 @@ TEST(SourceFiles, OnlyWholeQuotedIncludesAreFound) {
   EXPECT_THAT(
       quoted_includes("#include <a>\n # include \"b/c.h\"\n#include\"d.h\"\n#include \"\"\n#include \"e\n\""),
       ElementsAre("b/c.h", "d.h"));
+  EXPECT_THAT(
+      quoted_includes("// #include \"a.h\"\n/*\n#include \"b.h\"\n*/ puts(\"/*\");\n#include \"c.h\""),
+      ElementsAre("c.h"));
 }
 
 TEST(Sha256, MatchesTheStandardsExamples) {
