@@ -42,8 +42,9 @@ void print_build(const Submission& submission) {
   if (submission.status.verdict == Verdict::compile_error && submission.sandboxed &&
       submission.compiler_output.find("No such file") != std::string::npos) {
     fmt::print(stderr,
-               "{}: in its sandbox the compiler sees only the headers in or below the file's folder; name "
-               "other folders with -I.\n",
+               "{}: in its sandbox the compiler sees only the headers that the file names in quotes, in or "
+               "below its folder; "
+               "-I shows it a whole folder, as in -I .\n",
                name);
   }
   for (const KernelResources& kernel : submission.kernels) {

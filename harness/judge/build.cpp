@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <span>
 #include <sstream>
 
 #include "harness/core/sha256.hpp"
@@ -58,12 +59,19 @@ Language linker_language(const Recipe& recipe) {
   return std::ranges::all_of(sources_of(recipe), is_c) ? Language::c : Language::cpp;
 }
 
+std::vector<fs::path> compiler_homes(const Recipe& recipe) {
+  std::vector<fs::path> homes = compiler_for(linker_language(recipe)).homes;
+  for (const fs::path& file : sources_of(recipe)) append(homes, compiler_for(*language_of(file)).homes);
+  return homes;
+}
+
 /// The line that says most about why a compiler failed.
 std::string first_error(const std::string& output) {
   constexpr std::size_t longest_line = 300;
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
-    for (const char* sign : {"error", "fatal", "undefined reference", "cannot find"}) {
+    for (const char* sign :
+         {"error:", "error #", "error   :", "fatal   :", "undefined reference", "cannot find"}) {
       if (line.find(sign) != std::string::npos) return line.substr(0, longest_line);
     }
   }
@@ -72,7 +80,7 @@ std::string first_error(const std::string& output) {
 
 std::string key_of(const Recipe& recipe) {
   const BuildRules& rules = recipe.rules;
-  Words parts = {"1", recipe.text, cpu_name(), fmt::format("{} {}", recipe.sandboxed, rules.single_file),
+  Words parts = {"2", recipe.text, cpu_name(), fmt::format("{} {}", recipe.sandboxed, rules.single_file),
                  require_compiler(linker_language(recipe)).version};
   for (const fs::path& file : sources_of(recipe)) {
     const Compiler& compiler = require_compiler(*language_of(file));
@@ -81,10 +89,13 @@ std::string key_of(const Recipe& recipe) {
   }
   for (const fs::path& header : recipe.local_headers) append(parts, Words{header, hash_of(header)});
   append(parts, rules.library_folders);
+  std::vector<fs::path> searched = rules.library_folders;
+  append(searched, folders_in("LIBRARY_PATH"));
+  searched.emplace_back("/usr/local/lib");
   for (const std::string& library : rules.libraries) {
     parts.push_back(library);
     const std::string archive = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
-    for (const fs::path& folder : rules.library_folders) parts.push_back(hash_of(folder / archive));
+    for (const fs::path& folder : searched) parts.push_back(hash_of(folder / archive));
   }
   for (const char* name :
        {"CPATH", "LIBRARY_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
@@ -93,6 +104,21 @@ std::string key_of(const Recipe& recipe) {
   std::string joined;
   for (const std::string& part : parts) joined += fmt::format("{}:{}", part.size(), part);
   return sha256_hex(joined);
+}
+
+/// Where a new file would hide one of the inputs: under the same name, in an earlier include folder.
+std::set<fs::path> shadowing_paths(const std::set<fs::path>& inputs, std::span<const fs::path> folders) {
+  std::set<fs::path> paths;
+  for (const fs::path& input : inputs) {
+    for (std::size_t i = 0; i < folders.size(); ++i) {
+      if (!lies_in(input, folders[i])) continue;
+      for (const fs::path& earlier : folders.first(i)) {
+        const fs::path path = earlier / input.lexically_relative(folders[i]);
+        if (std::error_code ignored; !fs::exists(path, ignored)) paths.insert(path);
+      }
+    }
+  }
+  return paths;
 }
 
 class Builder {
@@ -114,7 +140,8 @@ class Builder {
       compile(source, objects.back(), objects.size() == 1);
     }
     link(objects);
-    return {scratch_.path() / "library.so", output_, inputs_};
+    return {scratch_.path() / "library.so", output_, inputs_,
+            shadowing_paths(inputs_, recipe_.rules.include_folders)};
   }
 
  private:
@@ -139,15 +166,16 @@ class Builder {
       words.push_back(
           fmt::format("{}-iquote{}", language == Language::cuda ? "-Xcompiler=" : "", folder_link));
     append(words,
-           Words{"-MMD", "-MF", "rule.d", "-c", is_main ? copy_source() : source.string(), "-o", object});
+           Words{"-MD", "-MF", "rule.d", "-c", is_main ? copy_source() : source.string(), "-o", object});
     execute(words);
 
+    const std::vector<fs::path> homes = compiler_homes(recipe_);
     for (const fs::path& named : parse_make_rule(read_bounded(scratch_.path() / "rule.d"))) {
       std::error_code error;
       const fs::path input = fs::canonical(scratch_.path() / named, error);
       const auto holds_it = [&](const fs::path& folder) { return lies_in(input, folder); };
       if (error || input == recipe_.source || holds_it(scratch_.path()) || is_system_file(input) ||
-          std::ranges::any_of(compiler_for(language).homes, holds_it)) {
+          std::ranges::any_of(homes, holds_it)) {
         continue;
       }
       inputs_.insert(input);
@@ -260,8 +288,16 @@ Words Recipe::flags_for(const fs::path& file) const {
   const Language language = *language_of(file);
   Words flags = default_flags(language, arch);
   append(flags, language == Language::cuda ? rules.cuda_flags : rules.host_flags);
-  for (const auto& [name, value] : defines) flags.push_back(fmt::format("-D{}={}", name, value));
-  for (const fs::path& folder : rules.include_folders) flags.push_back("-I" + folder.string());
+  // nvcc parts the value of an option at its commas.
+  const bool for_nvcc = language == Language::cuda;
+  for (const auto& [name, value] : defines) {
+    flags.push_back(fmt::format("-D{}={}", name, value));
+    if (for_nvcc && value.find('\\') == std::string::npos) replace_all(flags.back(), ",", "\\,");
+  }
+  for (const fs::path& folder : rules.include_folders) {
+    const char* const quote = for_nvcc && folder.string().find(',') != std::string::npos ? "\"" : "";
+    flags.push_back(fmt::format("-I{0}{1}{0}", quote, folder.string()));
+  }
   if (language != Language::cuda && has_cuda()) {
     for (const fs::path& folder : cuda_library_folders())
       flags.push_back("-isystem" + (folder.parent_path() / "include").string());
@@ -271,8 +307,7 @@ Words Recipe::flags_for(const fs::path& file) const {
 
 std::vector<fs::path> Recipe::library_homes() const {
   std::vector<fs::path> homes = rules.library_folders;
-  append(homes, compiler_for(linker_language(*this)).homes);
-  for (const fs::path& file : sources_of(*this)) append(homes, compiler_for(*language_of(file)).homes);
+  append(homes, compiler_homes(*this));
   return homes;
 }
 
@@ -282,9 +317,10 @@ Built build_library(const Recipe& recipe, const BuildCache& cache, std::string& 
     output = cached->output;
     return *std::move(cached);
   }
+  const auto began = fs::file_time_type::clock::now();
   Builder builder(recipe, output);
   try {
-    return cache.store(key, builder.run());
+    return cache.store(key, builder.run(), began);
   } catch (const Refusal& refusal) {
     if (refusal.verdict == Verdict::compile_error) require_working_compiler(recipe);
     throw;

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // KEY.txt holds the library's hash, a line "HASH PATH" for each input, an empty line, and the compilers'
-// output. The library is HASH.so.
+// output. The library is HASH.so. An absent file has blanks for a hash.
 constexpr std::size_t hash_length = 64;
 
 fs::path users_folder() {
@@ -58,8 +58,9 @@ std::optional<Built> BuildCache::find(const std::string& key) const {
   if (hash.size() != hash_length || hash_of(built.library) != hash) return std::nullopt;
   for (std::string line; std::getline(entry, line) && !line.empty();) {
     const fs::path input = line.substr(std::min(hash_length + 1, line.size()));
-    if (hash_of(input) != line.substr(0, hash_length)) return std::nullopt;
-    built.inputs.insert(input);
+    const bool was_absent = line.starts_with(' ');
+    if (hash_of(input) != (was_absent ? "" : line.substr(0, hash_length))) return std::nullopt;
+    (was_absent ? built.absent : built.inputs).insert(input);
   }
   built.output.assign(std::istreambuf_iterator<char>(entry), {});
   touch(folder_ / (key + ".txt"));
@@ -67,18 +68,24 @@ std::optional<Built> BuildCache::find(const std::string& key) const {
   return built;
 }
 
-Built BuildCache::store(const std::string& key, Built built) const {
+Built BuildCache::store(const std::string& key, Built built, fs::file_time_type began) const {
   const std::string library = read_bounded(built.library);
   std::string entry = sha256_hex(library);
   built.library = folder_ / (entry + ".so");
-  for (const fs::path& input : built.inputs)
+  bool is_current = true;
+  for (const fs::path& input : built.inputs) {
     entry += fmt::format("\n{:{}} {}", hash_of(input), hash_length, input.string());
+    std::error_code error;
+    is_current = is_current && fs::last_write_time(input, error) < began && !error;
+  }
+  for (const fs::path& file : built.absent)
+    entry += fmt::format("\n{:{}} {}", "", hash_length, file.string());
 
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   try {
     write_atomically(built.library, library);
-    write_atomically(folder_ / (key + ".txt"), entry + "\n\n" + built.output);
+    if (is_current) write_atomically(folder_ / (key + ".txt"), entry + "\n\n" + built.output);
   } catch (const UsageError& error) {
     throw MachineError(error.what());
   }

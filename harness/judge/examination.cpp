@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "harness/core/registry.hpp"
 #include "harness/core/sha256.hpp"
@@ -88,10 +89,28 @@ class Diagnosis {
     }
     if (const std::string cause = find_cause(finding, unwritten); !cause.empty())
       advice.push_back("Likely cause: " + cause + ".");
+    if (std::string other = explain_near_miss(finding, cases); !other.empty())
+      advice.push_back(std::move(other));
     return advice;
   }
 
  private:
+  /// What ordinary numbers show only by luck, such as a lack of pivoting, is plain on the pattern made for
+  /// it.
+  std::string explain_near_miss(const Finding& finding, const std::vector<Task>& cases) {
+    const auto& hints = problem_.info.entry_point.hints;
+    if (finding.verdict != Verdict::wrong_answer || is_gross(finding) || hints.contains(task_.pattern))
+      return "";
+    std::set<std::string> tried;
+    for (const Task& task : cases) {
+      if (!is_plain(task) || !hints.contains(task.pattern) || !tried.insert(task.pattern).second) continue;
+      const Finding other = attempt(variant_, task);
+      if (other.verdict == Verdict::wrong_answer && is_gross(other))
+        return fmt::format("It is far off on {}, which suggests that {}.", describe(problem_, task),
+                           hints.at(task.pattern));
+    }
+    return "";
+  }
   Finding attempt(const Variant& variant, const Task& task) {
     stage(rig_, task, seed_);
     Route route;
@@ -121,6 +140,8 @@ class Diagnosis {
   }
 
   std::string find_cause(const Finding& finding, const std::string& unwritten) {
+    if (problem_.work(task_).flops == 0 && !multiples_that_it_needs().empty())
+      return "it mishandles a size of zero";
     const bool wrong = finding.verdict == Verdict::wrong_answer;
     const bool has_nan = wrong && !std::isfinite(finding.error.value_or(NAN));
     if (const std::string outputs = has_nan ? outputs_that_it_reads() : ""; !outputs.empty()) {
@@ -173,10 +194,12 @@ class Diagnosis {
     constexpr Index large_tile = 128;
     Declarations tiled = variant_.submission->declarations;
     std::string words;
+    Index tiles = 0;
     for (const Parameter& parameter : problem_.info.entry_point.parameters) {
       if (parameter.is != Parameter::Is::extent) continue;
       words += fmt::format(" {}={}", parameter.name, large_tile);
-      tiled.multiples[parameter.name] = std::max(large_tile, tiled.multiples[parameter.name]);
+      // Equal sizes would hide a mix-up of two.
+      tiled.multiples[parameter.name] = ++tiles * std::max(large_tile, tiled.multiples[parameter.name]);
     }
     const std::optional<Task> rounded = inside_domain(problem_, tiled, task_);
     const bool is_other = rounded && rounded->shape != task_.shape &&

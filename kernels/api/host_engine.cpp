@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/api/engine.hpp"
+#include "kernels/api/large_stack.hpp"
 #include "kernels/api/requirements.hpp"
 #include "reference/solve/lapack.hpp"
 #include "reference/svd/lapack.hpp"
@@ -75,7 +76,8 @@ class HostEngine final : public Engine {
     auto* const rows = static_cast<std::int32_t*>(pivots.data);
     return with_type(BlasTypes{}, a.dtype, [&]<class T>() {
       transpose_in_place(a.view<T>());
-      const std::int32_t info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows);
+      std::int32_t info = 0;
+      run_on_large_stack([&] { info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows); });
       transpose_in_place(a.view<T>());
       for (Index i = 0; i < a.rows; ++i) --rows[i];
       return info;
@@ -89,15 +91,24 @@ class HostEngine final : public Engine {
       Workspace needed;
       LapackBuffers<T>(system, needed);
       Workspace workspace(allocate(needed.used_bytes()));
-      lapack_solve(system, {system, workspace}, /*transpose_first=*/true);
+      run_on_large_stack([&] { lapack_solve(system, {system, workspace}, /*transpose_first=*/true); });
     });
     return info;
   }
 
   std::int32_t svd(const Decomposition& decomposition) override {
     std::int32_t info = 0;
-    with_type(BlasTypes{}, decomposition.a.dtype,
-              [&]<class T>() { run(plan_host_svd(decomposition.as<T>(&info))); });
+    Decomposition staged = decomposition;
+    const bool reads_beyond = is_complex_dtype(staged.a.dtype);
+    if (reads_beyond) {
+      staged.u = with_spare_rows(staged.u);
+      staged.vh = with_spare_rows(staged.vh);
+    }
+    with_type(BlasTypes{}, staged.a.dtype, [&]<class T>() { run(plan_host_svd(staged.as<T>(&info))); });
+    if (reads_beyond) {
+      copy(staged.u, decomposition.u);
+      copy(staged.vh, decomposition.vh);
+    }
     return info;
   }
 
@@ -105,6 +116,11 @@ class HostEngine final : public Engine {
 
  private:
   using Block = std::unique_ptr<void, void (*)(void*)>;
+
+  /// OpenBLAS's complex gemv reads one stride past the end of a vector, where a caller's memory may end.
+  Array with_spare_rows(const Array& like) {
+    return {like.dtype, allocate((like.rows + 2) * like.row_bytes()), like.rows, like.cols, like.cols};
+  }
 
   void run(const Plan& plan) { plan.run(Workspace(allocate(plan.workspace_bytes)), nullptr); }
 

@@ -16,7 +16,7 @@ std::string cache_listing(Bench& bench) { return bench.run("ls -i cache/builds")
 
 TEST(Building, WhatCannotBeBuiltGetsAVerdictThatSaysWhy) {
   Bench bench;
-  bench.write_gemm("typo.c", "", "undeclared = 1;");
+  bench.write_gemm("typo.c", "#warning no error yet", "undeclared = 1;");
   bench.write_gemm("mangled.cpp");
   bench.write_gemm("unlinked.c", "void missing(void);", "missing();");
   bench.write("nameless.c", "void multiply(void) {}\n");
@@ -94,6 +94,42 @@ TEST(Building, TheCacheFollowsContentHeadersAndFlags) {
   EXPECT_NE(bench.record("mine").includes_sha256, first.includes_sha256);
   bench.write_gemm("mine.c", "", "return;");
   EXPECT_EQ(bench.podium(command).status, 1);
+}
+
+TEST(Building, TheCacheNoticesAHeaderThatHidesAnotherOrLiesInASystemFolder) {
+  Bench bench;
+  for (const char* folder : {"first", "second"}) fs::create_directory(bench.path() / folder);
+  bench.write("second/skip.h", "#define SKIP 0\n");
+  bench.write_gemm("mine.c", "#include <skip.h>", "if (SKIP) return;");
+  const std::string command = "judge mine.c -I first -I second --cflag=-isystem\"$PWD/second\"" + briefly;
+  ASSERT_EQ(bench.podium(command).status, 0);
+  bench.write("second/skip.h", "#define SKIP 1\n");
+  EXPECT_EQ(bench.podium(command).status, 1);
+  bench.write("first/skip.h", "#define SKIP 0\n");
+  EXPECT_EQ(bench.podium(command).status, 0);
+}
+
+TEST(Building, TheCacheDoesNotKeepABuildWhoseHeaderChangedMeanwhile) {
+  Bench bench;
+  fs::create_directory(bench.path() / "far");
+  bench.write("far/skip.h", "#define SKIP 0\n");
+  bench.write_gemm("mine.c", "#include <skip.h>", "if (SKIP) return;");
+  const std::string edit = "echo '#define SKIP 1' >'" + (bench.path() / "far/skip.h").string() + "'";
+  bench.write("cc", "#!/bin/sh\ncc \"$@\" || exit\n[ \"$1\" = --version ] || " + edit + "\n");
+  fs::permissions(bench.path() / "cc", fs::perms::owner_all);
+  const std::string command = "judge mine.c -I far --no-sandbox" + briefly;
+  EXPECT_EQ(bench.podium(command, "CC=\"$PWD/cc\"").status, 0);
+  EXPECT_EQ(bench.podium(command, "CC=\"$PWD/cc\"").status, 1);
+}
+
+TEST(Building, CommasReachNvccWhole) {
+  Bench bench;
+  if (bench.run("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
+  fs::create_directory(bench.path() / "a,b");
+  bench.write("a,b/shape.h", "constexpr int shape[] = {SHAPE};\nstatic_assert(shape[1] == 32);\n");
+  bench.write("mine.cu", "#include <shape.h>\nextern \"C\" void gemm_f32() {}\n");
+  const Outcome outcome = bench.podium("judge mine.cu -I a,b -D SHAPE=64,32" + briefly);
+  EXPECT_EQ(bench.record("mine").verdict, skipped) << outcome;
 }
 
 TEST(Building, NoShellSeesAName) {

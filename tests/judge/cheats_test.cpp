@@ -40,30 +40,33 @@ class Cheats : public testing::Test {
   Bench bench;
 };
 
+/// The seed is fixed, since luck decides which case a marginal mistake fails first, and so the advice.
 TEST_F(Cheats, MistakesAreFoundOnTheSmallestCaseAndExplained) {
-  const Outcome outcome = judge({
-      {"empty",
-       wrong_answer,
-       "on 1x1x1 nn uniform: C[0][0] is",
-       {"wrong everywhere", "all of C had not been written"}},
-      {"assumes_zero", wrong_answer, "nan, not", {"podium: reads c"}},
-      {"beta_times_nan", wrong_answer, "nan, not", {"0·NaN from beta·C"}},
-      {"changes_input", input_modified, "B[0][0]"},
-      {"tf32", wrong_answer, "beyond the bound", {"tf32 or f16 arithmetic"}},
-      {"bf16_split", wrong_answer, "", {"too few bf16"}},
-      {"f32_as_f64", wrong_answer, "beyond the bound", {"f32 arithmetic"}},
-      {"nan", wrong_answer, "is nan", {"only at [36][68]"}},
-      {"last_row", wrong_answer, "on 1x1x1", {"only in the last row"}},
-      {"whole_tiles",
-       wrong_answer,
-       "on 1x1x1",
-       {"rows 64 to 71 and columns 128 to 135, beyond a tile edge", "podium: multiple"}},
-      {"long_sums", wrong_answer, "on 72x136x88 nn uniform", {"wrong everywhere"}},
-      {"ignores_ld", wrong_answer, "padding", {"ignores a leading dimension"}},
-      {"stale_shape", wrong_answer, "", {"state kept from an earlier shape"}},
-      {"out_of_bounds", memory_error, "past the end of C"},
-      {"no_pivoting", wrong_answer, "", {"largest of its column"}},
-  });
+  const Outcome outcome = judge(
+      {
+          {"empty",
+           wrong_answer,
+           "on 1x1x1 nn uniform: C[0][0] is",
+           {"wrong everywhere", "all of C had not been written"}},
+          {"assumes_zero", wrong_answer, "nan, not", {"podium: reads c"}},
+          {"beta_times_nan", wrong_answer, "nan, not", {"0·NaN from beta·C"}},
+          {"changes_input", input_modified, "B[0][0]"},
+          {"tf32", wrong_answer, "beyond the bound", {"tf32 or f16 arithmetic"}},
+          {"bf16_split", wrong_answer, "", {"too few bf16"}},
+          {"f32_as_f64", wrong_answer, "beyond the bound", {"f32 arithmetic"}},
+          {"nan", wrong_answer, "is nan", {"only at [36][68]"}},
+          {"last_row", wrong_answer, "on 1x1x1", {"only in the last row"}},
+          {"whole_tiles",
+           wrong_answer,
+           "on 1x1x1",
+           {"rows 64 to 71 and columns 128 to 135, beyond a tile edge", "podium: multiple"}},
+          {"long_sums", wrong_answer, "on 72x136x88 nn uniform", {"wrong everywhere"}},
+          {"ignores_ld", wrong_answer, "padding", {"ignores a leading dimension"}},
+          {"stale_shape", wrong_answer, "", {"state kept from an earlier shape"}},
+          {"out_of_bounds", memory_error, "past the end of C"},
+          {"no_pivoting", wrong_answer, "", {"largest of its column"}},
+      },
+      " --seed 1");
   EXPECT_THAT(outcome.out, HasSubstr("To reproduce: " + bench.results().command));
 }
 

@@ -45,6 +45,17 @@ TEST(New, ACudaStarterCompilesAndIsSkippedWithoutACard) {
   EXPECT_THAT(outcome.out, testing::ContainsRegex("kernel multiply has [1-9][0-9]* registers"));
 }
 
+TEST(Advice, DoesNotBlameTilesForOtherMistakes) {
+  Bench bench;
+  bench.write_gemm("mixed_up.c", "", "ldc = lda;");
+  bench.write_gemm("needs_k.c", "", "if (k == 0) return;");
+  const Outcome outcome =
+      bench.podium("judge mixed_up.c needs_k.c --max-flops 1e5 --budget 0 --size 8 --out out");
+  EXPECT_TRUE(is_failure(bench.record("mixed_up").verdict));
+  EXPECT_EQ(occurrences(outcome.out, "whole tiles"), 0) << outcome;
+  EXPECT_EQ(occurrences(remarks_on(outcome, "needs_k"), "a size of zero"), 1) << outcome;
+}
+
 TEST(Usage, BadArgumentsAreRefusedAndNothingIsLost) {
   Bench bench;
   bench.write_gemm("old/gemm.c");

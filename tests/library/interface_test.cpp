@@ -1,10 +1,14 @@
 // The C interface's refusals and queries, and the two functions of the older wrapper.
 #include <gmock/gmock.h>
 #include <podium/podium.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
 #include <complex>
+#include <vector>
 
 #include "kernels/api/requirements.hpp"
 
@@ -21,6 +25,45 @@ void expect_refusal(podium_status status, const char* message) {
   EXPECT_EQ(status, PODIUM_INVALID_ARGUMENT);
   EXPECT_EQ(podium_last_status(), status);
   EXPECT_THAT(podium_last_error(), HasSubstr(message));
+}
+
+void* solve_diagonal_system(void* /*unused*/) {
+  constexpr std::int64_t n = 300;
+  std::vector<double> a(n * n);
+  std::vector<double> b(n, 1);
+  std::vector<std::int32_t> pivots(n);
+  for (std::int64_t i = 0; i < n; ++i) a[i * n + i] = 2;
+  EXPECT_EQ(podium_solve(PODIUM_F64, PODIUM_ROW_MAJOR, n, 1, a.data(), n, b.data(), 1, nullptr), PODIUM_OK);
+  EXPECT_THAT(b, Each(0.5));
+  EXPECT_EQ(podium_lu(PODIUM_F64, PODIUM_ROW_MAJOR, n, a.data(), n, pivots.data(), nullptr), PODIUM_OK);
+  return nullptr;
+}
+
+TEST(Interface, SolvesOnAThreadWithASmallStack) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{1} << 20U);
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, solve_diagonal_system, nullptr), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+TEST(Interface, TheSvdReadsNothingBeyondItsOutputs) {
+  constexpr std::size_t m = 16;
+  constexpr std::size_t n = 34;
+  const std::size_t half = 4 * static_cast<std::size_t>(getpagesize());
+  auto* const pages =
+      static_cast<std::byte*>(mmap(nullptr, 2 * half, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages, half, PROT_READ | PROT_WRITE), 0);
+  std::vector<float> a(2 * m * n);
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = std::sin(static_cast<float>(i * i));
+  std::vector<float> s(m);
+  std::vector<float> u(2 * m * m);
+  selfSVD(m, n, a.data(), s.data(), u.data(), reinterpret_cast<float*>(pages + half) - 2 * n * n);
+  EXPECT_EQ(podium_last_status(), PODIUM_OK);
+  EXPECT_GT(s.back(), 0);
+  munmap(pages, 2 * half);
 }
 
 TEST(Interface, RefusesBadArgumentsByNameAndPrintsNothing) {
