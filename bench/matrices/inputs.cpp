@@ -114,8 +114,8 @@ void require_one_decimal_mark(const std::vector<Reading>& readings) {
   if (sure == readings.end() || unsure == readings.end()) return;
   throw UsageError(
       fmt::format("{}: each line may be two numbers, or one with a decimal comma, as {} suggests; give "
-                  "--decimal comma for one, or --delimiter comma for two",
-                  unsure->matrix.name, sure->matrix.name));
+                  "--decimal comma for one, or --delimiter {} for two",
+                  unsure->matrix.name, sure->matrix.name, unsure < sure ? "comma,auto" : "auto,comma"));
 }
 
 /// Leaves A in `system`, and returns b.

@@ -10,6 +10,7 @@
 #include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/sha256.hpp"
+#include "harness/judge/toolchain.hpp"
 
 namespace podium::contest {
 namespace {
@@ -194,8 +195,12 @@ Placement place_entry(const Contest& contest, const fs::path& file, const Source
     complaint = fmt::format("CPP_PROBLEM={} is not in this contest", header.problem);
   } else {
     const auto by_letter = [&](const ContestProblem& problem) { return file.stem() == problem.letter; };
+    // An included source is no entry by itself, so its functions count. A header's may be only declared.
     const auto by_function = [&](const ContestProblem& problem) {
-      return names_function_of(problem, sources.text);
+      return names_function_of(problem, sources.text) ||
+             std::ranges::any_of(sources.included, [&](const auto& part) {
+               return language_of(part.first) && names_function_of(problem, part.second);
+             });
     };
     const auto by_name = [&](const ContestProblem& problem) {
       return file.stem() == problem.problem->info.name;

@@ -85,16 +85,21 @@ std::vector<Found> find_entries(const fs::path& folder, std::uint64_t most_bytes
 bool is_new(const Found& entry, std::span<const Attempt* const> earlier, std::span<const Found> present,
             const Rules& rules) {
   const Moment date = entry.sources.modified;
+  const bool is_newest = std::ranges::all_of(
+      present, [&](const Found& other) { return other.file == entry.file || other.sources.modified < date; });
   bool follows_removed_file = false;
+  bool was_replaced = false;
   for (const Attempt* attempt : std::views::reverse(earlier)) {
     if (attempt->file != entry.file) {
-      // A team takes back a stray file by removing it and delivering the right one again.
-      const bool is_removed = std::ranges::count(present, attempt->file, &Found::file) == 0;
-      follows_removed_file = follows_removed_file || (is_removed && date > attempt->submitted);
+      const bool is_present = std::ranges::count(present, attempt->file, &Found::file) > 0;
+      was_replaced = was_replaced || is_present;
+      follows_removed_file = follows_removed_file || (!is_present && date > attempt->submitted);
       continue;
     }
-    if (attempt->hash != entry.sources.hash() || (follows_removed_file && date > attempt->submitted))
-      return true;
+    // A team takes back a stray file by removing it and delivering the right one again. A fresh copy of the
+    // whole folder must not revive a file that another has replaced.
+    const bool is_revived = follows_removed_file && date > attempt->submitted && (is_newest || !was_replaced);
+    if (attempt->hash != entry.sources.hash() || is_revived) return true;
     // A late file may get its true date back, after a copy lost it.
     return rules.deadline && attempt->submitted > *rules.deadline && date <= *rules.deadline;
   }
@@ -106,8 +111,8 @@ bool is_new(const Found& entry, std::span<const Attempt* const> earlier, std::sp
 std::string doubt_about_date(const Attempt& attempt, const Rules& rules) {
   if (!rules.deadline || attempt.submitted > *rules.deadline || attempt.absent_at <= *rules.deadline)
     return "";
-  return fmt::format("{}/{} is dated before the deadline, but was not there at {}.", attempt.team,
-                     attempt.file, moment_text(attempt.absent_at));
+  return fmt::format("{}/{} is dated before the deadline, but was not there with that date at {}.",
+                     attempt.team, attempt.file, moment_text(attempt.absent_at));
 }
 
 Intake take_submissions(const fs::path& submissions, const Rules& rules, Ledger& ledger) {

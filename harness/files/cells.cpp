@@ -70,7 +70,9 @@ bool is_date_or_time(std::string_view text) {
   constexpr std::size_t with_points = 10;  // 31.12.2024
   if (!is_digit(text.front()) || text.size() < shortest) return false;
   const auto count = [&](char mark) { return std::ranges::count(text, mark); };
-  return count('-') >= 2 || count('/') == 2 || count(':') >= 2 ||
+  // Fortran's 2.0E-01-1.0E-01 is two numbers that have run together.
+  const bool has_dashes = count('-') >= 2 && parse_digits(text.substr(0, text.find('-')));
+  return has_dashes || count('/') == 2 || count(':') >= 2 ||
          (text.size() >= with_points && text[2] == '.' && text[5] == '.');
 }
 

@@ -26,10 +26,12 @@ constexpr double largest_count = 0x1p53;
 bool begins_with_cell_error(std::string_view text) {
   constexpr std::size_t longest = 32;
   const std::string_view word = text.substr(0, text.substr(0, longest + 1).find_first_of(",;|\" \t\r\n"));
-  if (word == "#NV" || word.starts_with("#N/")) return true;
-  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
-  return word.size() > 3 && word.size() <= longest && (word.ends_with('!') || word.ends_with('?')) &&
-         std::ranges::none_of(word, is_small);
+  const std::string_view after = text.substr(word.size(), longest);
+  const std::size_t next = after.find_first_not_of(' ');
+  if (word.size() > longest || (next != std::string_view::npos && is_letter(after[next]))) return false;
+  if (std::ranges::any_of(word, [](char c) { return c >= 'a' && c <= 'z'; })) return false;
+  if (word == "#NV" || (word.size() == 4 && word.starts_with("#N/"))) return true;
+  return (word.ends_with('!') || word.ends_with('?')) && std::ranges::count_if(word, is_letter) > 1;
 }
 
 }  // namespace

@@ -32,14 +32,16 @@ void doubt_two_columns(Scanner body, const TableLayout& layout, const ReadOption
                        Reading& reading) {
   std::string_view telling;
   std::string_view suggestive;
+  bool commas_may_be_decimal = !options.decimal_mark;
   while (body.next_token()) {
     const std::string_view line = body.take_token();
     if (line.find(',') == npos || line.find_first_not_of("0123456789-.,") != npos) return;
     if (!(options.decimal_mark ? parse_number(line, *options.decimal_mark) : parse_number(line))) return;
+    commas_may_be_decimal = commas_may_be_decimal && parse_number(line, ',');
     if (telling.empty() && (looks_like_one_number(line) || body.rest().starts_with(';'))) telling = line;
     if (suggestive.empty() && (layout.has_one_word_above || line.find('.') != npos)) suggestive = line;
   }
-  reading.may_be_one_column = !options.decimal_mark;
+  reading.may_be_one_column = commas_may_be_decimal;
   const std::string_view line = telling.empty() ? suggestive : telling;
   if (line.empty()) return;
   const bool groups = options.decimal_mark || line.find('.', line.find(',')) != npos;
@@ -65,6 +67,15 @@ void doubt_points(const Scanner& body, Reading& reading) {
        fmt::format("the point in {} was read as a decimal mark; if it groups thousands, give --decimal comma",
                    in_quotes(first)),
        reading);
+}
+
+/// Whole numbers of three digits with no-break spaces between them read as one with grouped thousands.
+void doubt_spaced_thousands(Scanner body, Reading& reading) {
+  if (body.rest().find_first_of(".,") != npos) return;
+  const std::int64_t groups = body.tokens_left_on_line();
+  if (groups < 2 || body.tokens_left() != groups * reading.matrix.rows) return;
+  warn(body, body.rest(),
+       "the spaces were read as grouping thousands; if they part numbers, give --delimiter space", reading);
 }
 
 /// Whether all but the first cell of the line are numbers, and as many as in a row.
@@ -102,6 +113,8 @@ void note_doubts(const Scanner& text, const TableLayout& layout, const ReadOptio
   if (layout.delimiter != any_space) doubt_comments(text, layout, reading);
   if (layout.delimiter == ',' && layout.columns.size() == 2 && !layout.has_header && !options.delimiter)
     doubt_two_columns(body, layout, options, reading);
+  if (layout.delimiter == '\t' && layout.columns.size() == 1 && !options.delimiter)
+    doubt_spaced_thousands(body, reading);
   if (layout.delimiter != ';' || options.decimal_mark || reading.has_decimal_commas) return;
   doubt_points(body, reading);
   reading.may_have_decimal_commas = body.rest().find('.') == npos;

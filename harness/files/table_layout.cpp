@@ -160,16 +160,15 @@ class LayoutFinder {
     return header.lead == row.lead + 1 && header.width == row.width;
   }
 
-  [[nodiscard]] bool first_column_counts(std::size_t from_row, std::int64_t highest_start) const {
+  [[nodiscard]] std::vector<std::string_view> first_column(std::size_t from_row = 0) const {
     std::vector<std::string_view> cells;
     for (std::size_t i = from_row; i < rows_.size(); ++i) cells.push_back(rows_[i].first());
-    const auto start = count_start(cells);
-    return start && *start <= highest_start;
+    return cells;
   }
 
-  [[nodiscard]] bool first_column_is_whole() const {
-    return std::ranges::all_of(
-        rows_, [](const Row& row) { return parse_digits(unquoted(row.first())).has_value(); });
+  [[nodiscard]] bool first_column_counts(std::size_t from_row, std::int64_t highest_start) const {
+    const auto start = count_start(first_column(from_row));
+    return start && *start <= highest_start;
   }
 
   [[nodiscard]] bool has_fractions() const {
@@ -227,9 +226,11 @@ class LayoutFinder {
       if (is_index_name(first.first())) return true;
       const Cells names = after_first(first);
       const Cells below = after_first(second);
-      if (names.size() > 1 &&
-          ((are_rising(names) && are_fractions(below)) || (are_years(names) && !are_years(below))))
+      if (names.size() < 2) return false;
+      if ((count_start(names) && are_fractions(below)) || (are_years(names) && !are_years(below)))
         fail_header();
+      if (are_rising(names) && are_fractions(below))
+        warn(first.first(), "this row was read as data; if it names the columns, give --header yes");
       return false;
     }
     const bool counts = count_start(filled(first)) == 0;
@@ -274,9 +275,12 @@ class LayoutFinder {
         return layout_.has_header = true;
       }
       const bool may_be_header = above_->width > 1 || indent_of(*above_) > indent_of(row);
-      if (std::ranges::any_of(above_->cells, is_number) || !first_column_is_whole()) return false;
-      if (may_be_header && (counts_on || is_delimited())) fail_index();
-      if (counts_on || has_fractions()) warn_of_index();
+      if (std::ranges::any_of(above_->cells, is_number)) return false;
+      const bool rises = rows_.size() > 1 && are_rising(first_column());
+      const bool is_delimited_header = may_be_header && is_delimited();
+      if ((may_be_header && counts_on) || (is_delimited_header && rises)) fail_index();
+      const bool is_shuffled = is_delimited_header && parse_digits(row.first()) && has_fractions();
+      if (counts_on || (rises && has_fractions()) || is_shuffled) warn_of_index();
     } else if (above_ && above_->width == row.width) {
       if (is_index_name(above_->first())) {
         if (!counts) fail_index();

@@ -150,7 +150,8 @@ class Builder {
     std::string name = "submission" + recipe_.source.extension().string();
     std::ofstream copy(scratch_.path() / name, std::ios::binary);
     copy << "#line 1 \"";
-    for (const char c : recipe_.source.string()) copy << (c == '"' || c == '\\' || c == '\n' ? '_' : c);
+    for (const char c : recipe_.source.string())
+      copy << (c == '"' || c == '\\' || c == '\n' || c == '\r' ? '_' : c);
     if (!(copy << "\"\n" << recipe_.text << '\n').flush())
       throw MachineError("cannot write to " + scratch_.path().string());
     if (!recipe_.rules.single_file)
@@ -259,22 +260,31 @@ class Builder {
   std::set<fs::path> inputs_;
 };
 
-/// A failed build is the submission's fault only if a trivial file of the same kind can be built.
+/// A failed build is the submission's fault only if a trivial file of the same kind can be built. The user's
+/// flags may be what the compiler needs, or what it refuses.
 void require_working_compiler(const Recipe& failed) {
-  const Recipe trivial{.source = failed.source,
-                       .text = "int trivial;",
-                       .rules = {.single_file = true},
-                       .arch = failed.arch,
-                       .sandboxed = failed.sandboxed};
+  Recipe trivial{.source = "trivial" + failed.source.extension().string(),
+                 .text = "int trivial;",
+                 .arch = failed.arch,
+                 .sandboxed = failed.sandboxed};
+  const BuildRules flagged = {.host_flags = failed.rules.host_flags,
+                              .cuda_flags = failed.rules.cuda_flags,
+                              .include_folders = failed.rules.include_folders,
+                              .single_file = true};
   std::string output;
-  try {
-    Builder(trivial, output).run();
-  } catch (const Refusal&) {
-    throw MachineError(fmt::format("{} cannot build even a trivial file{}: {}",
-                                   compiler_for(*language_of(failed.source)).program.string(),
-                                   failed.sandboxed ? " in the sandbox" : "",
-                                   output.substr(0, output.find('\n'))));
+  for (const BuildRules& rules : {flagged, BuildRules{.single_file = true}}) {
+    trivial.rules = rules;
+    output.clear();
+    try {
+      Builder(trivial, output).run();
+      return;
+    } catch (const Refusal&) {
+      // The output says why.
+    }
   }
+  throw MachineError(fmt::format(
+      "{} cannot build even a trivial file{}: {}", compiler_for(*language_of(failed.source)).program.string(),
+      failed.sandboxed ? " in the sandbox" : "", output.substr(0, output.find('\n'))));
 }
 
 }  // namespace

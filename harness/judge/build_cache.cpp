@@ -76,7 +76,9 @@ Built BuildCache::store(const std::string& key, Built built, fs::file_time_type 
   for (const fs::path& input : built.inputs) {
     entry += fmt::format("\n{:{}} {}", hash_of(input), hash_length, input.string());
     std::error_code error;
-    is_current = is_current && fs::last_write_time(input, error) < began && !error;
+    const fs::file_time_type changed = fs::last_write_time(input, error);
+    // A date in the future is another machine's clock.
+    if (error || (changed >= began && changed <= fs::file_time_type::clock::now())) is_current = false;
   }
   for (const fs::path& file : built.absent)
     entry += fmt::format("\n{:{}} {}", "", hash_length, file.string());

@@ -6,7 +6,9 @@ namespace podium {
 namespace {
 
 std::string_view skip_blanks(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with("/*"))
+    text.remove_prefix(std::max<std::size_t>(comment_length(text), 1));
+  return text;
 }
 
 }  // namespace
@@ -18,6 +20,9 @@ std::size_t comment_length(std::string_view text) {
 }
 
 std::size_t string_length(std::string_view text) {
+  for (const std::string_view quote : {R"('"')", R"('\"')"}) {
+    if (text.starts_with(quote)) return quote.size();
+  }
   if (!text.starts_with('"')) return 0;
   std::size_t end = 1;
   while (end < text.size() && text[end] != '"' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;

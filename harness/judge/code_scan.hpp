@@ -10,7 +10,7 @@ namespace podium {
 
 /// The length of the comment with which the text begins, or 0.
 std::size_t comment_length(std::string_view text);
-/// The length of the string with which the text begins, or 0.
+/// The length of the string, or the quotation mark as a character, with which the text begins; or 0.
 std::size_t string_length(std::string_view text);
 
 /// The names in its #include "..." lines, outside comments.

@@ -20,6 +20,12 @@ void require_host_memory(const Array& array) {
   throw Failure(PODIUM_NO_GPU, "a matrix lies on the GPU, but " + missing_for_gpu(find_gpu_facts()));
 }
 
+/// OpenBLAS factorises a small matrix on one thread and little stack, and sooner than a thread starts.
+void eliminate(Index n, const std::function<void()>& work) {
+  constexpr Index largest_small = 64;
+  return n <= largest_small ? work() : run_on_large_stack(work);
+}
+
 class HostEngine final : public Engine {
  public:
   bool holds(const Array& array) override {
@@ -77,7 +83,7 @@ class HostEngine final : public Engine {
     return with_type(BlasTypes{}, a.dtype, [&]<class T>() {
       transpose_in_place(a.view<T>());
       std::int32_t info = 0;
-      run_on_large_stack([&] { info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows); });
+      eliminate(a.rows, [&] { info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows); });
       transpose_in_place(a.view<T>());
       for (Index i = 0; i < a.rows; ++i) --rows[i];
       return info;
@@ -91,7 +97,7 @@ class HostEngine final : public Engine {
       Workspace needed;
       LapackBuffers<T>(system, needed);
       Workspace workspace(allocate(needed.used_bytes()));
-      run_on_large_stack([&] { lapack_solve(system, {system, workspace}, /*transpose_first=*/true); });
+      eliminate(a.rows, [&] { lapack_solve(system, {system, workspace}, /*transpose_first=*/true); });
     });
     return info;
   }

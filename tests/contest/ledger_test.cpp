@@ -23,6 +23,11 @@ class Ledgers : public testing::Test {
     write_atomically(submissions / path, text);
   }
 
+  void deliver(const std::string& path, int hours_ago) const {
+    submit(path, path);
+    fs::last_write_time(submissions / path, start - std::chrono::hours(hours_ago));
+  }
+
   std::deque<Attempt> take() {
     Ledger ledger(folder);
     intake = take_submissions(submissions, rules, ledger);
@@ -33,6 +38,7 @@ class Ledgers : public testing::Test {
     return read_whole(Ledger(folder).source_of(attempt).parent_path() / file);
   }
 
+  fs::file_time_type start = fs::file_time_type::clock::now();
   driver::Sandbox box;
   fs::path submissions = box.path() / "submissions";
   fs::path folder = box.path() / "ledger";
@@ -95,10 +101,6 @@ TEST_F(Ledgers, OneTextUnderTwoNamesIsNoDamageButAChangedFileIs) {
 }
 
 TEST_F(Ledgers, AFileIsEnteredAgainWhenItIsDeliveredAfterAStrayOneWasRemoved) {
-  const auto deliver = [&](const std::string& file, int hours_ago) {
-    submit(file, file);
-    fs::last_write_time(submissions / file, fs::file_time_type::clock::now() - std::chrono::hours(hours_ago));
-  };
   deliver("t/a.c", 4);
   deliver("t/stray.c", 3);
   take();
@@ -107,6 +109,16 @@ TEST_F(Ledgers, AFileIsEnteredAgainWhenItIsDeliveredAfterAStrayOneWasRemoved) {
   fs::remove(submissions / "t/stray.c");
   EXPECT_EQ(take().back().file, "a.c");
   deliver("t/a.c", 1);
+  EXPECT_EQ(take().size(), 3);
+}
+
+TEST_F(Ledgers, AFreshCopyOfAFolderRevivesNoReplacedFile) {
+  deliver("t/v1.c", 4);
+  deliver("t/notes.c", 3);
+  deliver("t/v2.c", 2);
+  take();
+  fs::remove(submissions / "t/notes.c");
+  for (const char* file : {"t/v1.c", "t/v2.c"}) deliver(file, 1);
   EXPECT_EQ(take().size(), 3);
 }
 

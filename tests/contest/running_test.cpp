@@ -213,10 +213,13 @@ TEST(Contest, AFileEntersOnlyTheProblemThatItIsFor) {
   contest.write("c/contest.json", R"({"limits": {"sampling_s": 0}, "problems": [
     {"problem": "add", "types": "f32", "public": "8x8"}, {"problem": "sub", "types": "f32", "public": "8x8"},
     {"problem": "sub", "types": "f32", "public": "9x9"}]})");
+  contest.submit("both/add.c", adding());
+  contest.submit("both/sub.c", "#include \"add.c\"\nvoid sub_f32(void) {}\n");
   contest.submit("b/all.h", "#define NAMES add_f32 sub_f32\n");
   contest.submit("b/one.c", "#include \"all.h\"\n" + adding());
   contest.submit("b/C.c", "#include \"all.h\"\nvoid sub_f32(void) {}\n");
   contest.hold();
+  EXPECT_EQ(contest.result("both", "verdict", "A"), "passed");
   EXPECT_EQ(contest.result("b", "file", "A"), "one.c");
   EXPECT_EQ(contest.result("b", "attempts", "A"), "1");
   EXPECT_EQ(contest.result("b", "file", "B"), "");

@@ -135,7 +135,7 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
       {",,a\n0,0,1.5\n0,1,3\n", "--index no", {.has_index = false}, {0, 0, 1.5, 0, 1, 3}},
       {"month,a\n2024-Q1,1\n2024-Q2,2\n", "--index yes", {.has_index = true}, {1, 2}},
       {"land,2010,2020\nx,15,25\ny,45,55\n", "--header yes", {.has_header = true}, {15, 25, 45, 55}},
-      {"size,16,64\nx,1.5,2.5\ny,4,5\n", "--header yes", {.has_header = true}, {1.5, 2.5, 4, 5}},
+
       {",2020,2021\n10,1.5,3\n20,2,4\n", "--header yes", {.has_header = true}, {1.5, 3, 2, 4}},
       {"1,234.50\n2,045.50\n", "--delimiter space", {.delimiter = ' '}, {1234.5, 2045.5}},
       {"1,5;\n2,5;\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2.5}},
@@ -161,6 +161,9 @@ TEST(Table, WarnsWhereItTakesTheLikelierReading) {
       {"\"x\"\n1,5\n2,25\n", "--decimal comma"},
       {"1.234,5\n2.345,5\n", "--decimal comma"},
       {"1.234;12\n987;2.500\n", "--decimal comma"},
+      {"size,16,64\nx,1.5,2.5\ny,4,5\n", "--header yes"},
+      {"a,b\n7,1.5,2\n3,3,4\n5,1,1\n", "--index yes"},
+      {"100\u00A0200\n400\u00A0500\n", "--delimiter space"},
       {"count\n2\n7\n1\n8\n5\n", "--layout table"},
       {"?,?\n3,4\n5,6\n", "1:1: this line holds no words"},
       {"*****\n3.5\n5.5\n", "1:1: this line holds no words"}};
@@ -171,7 +174,9 @@ TEST(Table, WarnsWhereItTakesTheLikelierReading) {
   EXPECT_THAT(read_fully("# a,b\n1.5,2\n3,4\n", {.has_header = true}).warnings,
               ElementsAre(HasSubstr("--header no")));
   for (const char* text :
-       {"1.234;0.125\n", "Matrix A\n5 2 3\n4 5 6\n9 8 7\n", "# 3 3\n5 2 3\n", "1,2.5\n7,3.5\n"})
+       {"1.234;0.125\n", "Matrix A\n5 2 3\n4 5 6\n9 8 7\n", "# 3 3\n5 2 3\n",
+        "Stiffness, steel\n5,2,3\n4,5,6\n9,8,7\n", "Matrix A\n5 2.5 3\n4 5 6\n9 8 7\n",
+        "#N/mm2\n5,2\n#FIXME! check\n3,4 #N/m\n", "#\u6CE8\u610F!\n5 2\n", "1,2.5\n7,3.5\n"})
     EXPECT_THAT(read_fully(text).warnings, ElementsAre()) << text;
 }
 
@@ -198,6 +203,7 @@ TEST(Table, NeverTakesAMistakeForAHeaderOrALabel) {
                   {"1O,2O\n3,4\n", "1:1: '1O' is not a number"},
                   {"$1,2\n$3,4\n", "1:1: '$1' is not a number"},
                   {"#DIV/0!,#N/A\n3,4\n", "1:1: '#DIV/0!' is not a number"},
+                  {"2.0E-01-1.0E-01 3.0\n5.0E-01-4.0E-01 6.0\n", "1:1: '2.0E-01-1.0E-01' is not a number"},
                   {"1;2\n#NV;5\n3;4\n", "2:1: '#NV' is not a number"},
                   {"1,2\n3,4\n#WERT!,5\n", "3:1: '#WERT!' is not a number"},
                   {"1,2,#NULL!\n4,5,#NULL!\n", "1:5: '#NULL!' is not a number"},

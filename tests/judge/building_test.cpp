@@ -60,6 +60,16 @@ TEST(Building, ABrokenCompilerIsTheMachinesFault) {
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("compile_error")));
 }
 
+TEST(Building, ATypoIsNoMachineFaultWhateverTheFilesNameOrTheCompilersNeeds) {
+  Bench bench;
+  bench.write_gemm("odd\r.c", "", "undeclared = 1;");
+  bench.write("cc", "#!/bin/sh\ncase \"$*\" in *-DNEEDED* | *-shared*) exec cc \"$@\" ;; esac\nexit 1\n");
+  fs::permissions(bench.path() / "cc", fs::perms::owner_all);
+  const Outcome outcome = bench.podium("judge mine=$'odd\\r.c' --cflag=-DNEEDED" + briefly, "CC=\"$PWD/cc\"");
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  expect_verdict(bench.record("mine"), compile_error, "undeclared");
+}
+
 TEST(Building, TheToolkitIsFoundBehindAScriptThatStartsNvcc) {
   Bench bench;
   if (bench.run("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not in PATH";

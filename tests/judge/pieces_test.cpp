@@ -29,6 +29,11 @@ TEST(SourceFiles, OnlyWholeQuotedIncludesAreFound) {
       ElementsAre("c.h"));
 }
 
+TEST(SourceFiles, CommentsAndCharactersDoNotHideAnInclude) {
+  EXPECT_THAT(quoted_includes("char q = '\"', *g = \"/*\";\n#include /* tuning */ \"x.h\""),
+              ElementsAre("x.h"));
+}
+
 TEST(Sha256, MatchesTheStandardsExamples) {
   EXPECT_EQ(sha256_hex(""), "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
   EXPECT_EQ(sha256_hex("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
