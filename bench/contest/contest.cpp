@@ -61,8 +61,8 @@ void publish_board(Docket& docket, const Intake& intake, bool final, const fs::p
   if (final && deadline && now() <= *deadline)
     result.board.warnings.emplace_back("The deadline has not passed yet.");
   publish(docket, intake, result, out);
-  if (final)
-    publish(docket, intake, result, out / "final");  // The next running board replaces the other copy.
+  // The next running board replaces that copy, but not this one.
+  if (final) publish(docket, intake, result, out / "final");
   std::fputs(as_terminal_text(leaderboard_document(result.board)).c_str(), stdout);
   std::fflush(stdout);
   fmt::print(stderr, "The boards and the teams' feedback are in {}\n", out.string());

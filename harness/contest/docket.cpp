@@ -45,7 +45,7 @@ void Docket::enter(const Attempt& attempt) {
   const std::optional<Moment>& deadline = contest.rules.deadline;
   for (const ContestProblem* problem : placement.problems) {
     Solution solution{
-        .attempt = &attempt, .problem = problem, .late = deadline && attempt.submitted > *deadline};
+        .attempt = &attempt, .problem = problem, .late = contest.rules.is_late(attempt.submitted)};
     if (solution.late) {
       solution.outcome.reason = "it came after the deadline, " + moment_text(*deadline);
     } else if (!placement.obstacle.empty()) {

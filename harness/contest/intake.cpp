@@ -101,7 +101,7 @@ bool is_new(const Found& entry, std::span<const Attempt* const> earlier, std::sp
     const bool is_revived = follows_removed_file && date > attempt->submitted && (is_newest || !was_replaced);
     if (attempt->hash != entry.sources.hash() || is_revived) return true;
     // A late file may get its true date back, after a copy lost it.
-    return rules.deadline && attempt->submitted > *rules.deadline && date <= *rules.deadline;
+    return rules.is_late(attempt->submitted) && !rules.is_late(date);
   }
   return true;
 }
@@ -109,8 +109,7 @@ bool is_new(const Found& entry, std::span<const Attempt* const> earlier, std::sp
 }  // namespace
 
 std::string doubt_about_date(const Attempt& attempt, const Rules& rules) {
-  if (!rules.deadline || attempt.submitted > *rules.deadline || attempt.absent_at <= *rules.deadline)
-    return "";
+  if (rules.is_late(attempt.submitted) || !rules.is_late(attempt.absent_at)) return "";
   return fmt::format("{}/{} is dated before the deadline, but was not there with that date at {}.",
                      attempt.team, attempt.file, moment_text(attempt.absent_at));
 }

@@ -43,8 +43,7 @@ std::vector<Holder> standing_records(const std::vector<Holder>& history, const R
   std::map<std::pair<std::string, std::string>, const Holder*> latest;
   for (const Holder& holder : history) {
     const TeamRules team = rules.team(holder.team);
-    const bool late = rules.deadline && holder.submitted > *rules.deadline;
-    if (team.disqualified.empty() && !team.withdrawn && !late)
+    if (team.disqualified.empty() && !team.withdrawn && !rules.is_late(holder.submitted))
       latest[{holder.task, holder.machine}] = &holder;
   }
   std::vector<Holder> records;

@@ -72,6 +72,7 @@ struct Rules {
 
   /// Empty for a team that contest.json does not mention.
   [[nodiscard]] TeamRules team(const std::string& folder) const;
+  [[nodiscard]] bool is_late(Moment moment) const { return deadline && moment > *deadline; }
 };
 
 /// `bytes` may be in any Unicode encoding. Throws a UsageError that names `file`, the line and the key.

@@ -65,6 +65,10 @@ bool is_row_of_numbers(const Row& row) {
          std::ranges::all_of(rest, [](std::string_view cell) { return cell.empty() || is_number(cell); });
 }
 
+std::string_view without_closing_semicolons(std::string_view cell) {
+  return cell.substr(0, cell.find_last_not_of(';') + 1);
+}
+
 bool is_date_or_time(std::string_view text) {
   constexpr std::size_t shortest = 6;
   constexpr std::size_t with_points = 10;  // 31.12.2024
@@ -86,21 +90,18 @@ std::string_view take_cell(Scanner& text, char delimiter) {
     text.take_line();
     return rest.substr(0, 0);
   }
-  std::size_t end = start;
   if (delimiter == any_space) {
     skip_word(text);
     skip_imaginary_part(text);
-    end = text.offset();
-    if (!Scanner(text).next_on_line()) {
-      while (end > start && rest[end - start - 1] == ';') --end;
-    }
-    return rest.substr(0, end - start);
+    const std::string_view cell = rest.substr(0, text.offset() - start);
+    return Scanner(text).next_on_line() ? cell : without_closing_semicolons(cell);
   }
 
   // A comment may follow a number, but "Item #1" is a label.
   const bool may_have_comment = !rest.empty() && !is_letter(rest.front());
   text.seek(start + shielded_length(rest));
-  for (end = text.offset(); !at_line_end(text) && text.rest().front() != delimiter;) {
+  std::size_t end = text.offset();
+  while (!at_line_end(text) && text.rest().front() != delimiter) {
     if (padding_length(text, delimiter) == 0) {
       text.seek(end = text.offset() + 1);
       continue;
@@ -108,8 +109,8 @@ std::string_view take_cell(Scanner& text, char delimiter) {
     skip_padding(text, delimiter);
     if (may_have_comment && !at_line_end(text) && text.starts_comment(text.offset())) text.take_line();
   }
-  while (at_line_end(text) && end > start && rest[end - start - 1] == ';') --end;
-  return rest.substr(0, end - start);
+  const std::string_view cell = rest.substr(0, end - start);
+  return at_line_end(text) ? without_closing_semicolons(cell) : cell;
 }
 
 bool take_row(Scanner& text, char delimiter, Row& row, std::size_t most_cells) {
@@ -135,8 +136,8 @@ bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
 
 bool is_label(std::string_view cell) {
   const std::string_view text = unquoted(cell);
-  if (text.empty() || is_number(cell) || text.starts_with("Err:"))
-    return false;  // LibreOffice's failed cell.
+  // Err:502 is a failed cell of LibreOffice's.
+  if (text.empty() || is_number(cell) || text.starts_with("Err:")) return false;
   // UTF-8 begins currencies, other signs and full-width digits with C2, E2 and EF.
   const auto lead = static_cast<unsigned char>(text.front());
   if (is_letter(text.front()) || lead == '_' || (lead > 0xC2 && lead != 0xE2 && lead != 0xEF)) return true;

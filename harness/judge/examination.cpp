@@ -111,6 +111,7 @@ class Diagnosis {
     }
     return "";
   }
+
   Finding attempt(const Variant& variant, const Task& task) {
     stage(rig_, task, seed_);
     Route route;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,11 +23,11 @@ namespace fs = std::filesystem;
 constexpr std::array header_extensions = {".h",   ".hh",  ".hpp", ".hxx", ".cuh",
                                           ".inc", ".inl", ".ipp", ".tpp", ".def"};
 
-std::string text_or_nothing(const fs::path& file) {
+std::optional<std::string> read_if_possible(const fs::path& file) {
   try {
     return read_bounded(file);
   } catch (const Refusal&) {
-    return "";
+    return std::nullopt;
   }
 }
 
@@ -58,11 +59,8 @@ std::string read_bounded(const fs::path& file, std::uint64_t most_bytes) {
 }
 
 std::string hash_of(const fs::path& file) {
-  try {
-    return sha256_hex(read_bounded(file));
-  } catch (const Refusal&) {
-    return "";
-  }
+  const std::optional<std::string> text = read_if_possible(file);
+  return text ? sha256_hex(*text) : "";
 }
 
 void add_local_headers(const fs::path& source, const std::set<fs::path>& foreign,
@@ -71,7 +69,7 @@ void add_local_headers(const fs::path& source, const std::set<fs::path>& foreign
   for (std::vector<fs::path> waiting = {source}; !waiting.empty();) {
     const fs::path file = waiting.back();
     waiting.pop_back();
-    for (const std::string& name : quoted_includes(text_or_nothing(file))) {
+    for (const std::string& name : quoted_includes(read_if_possible(file).value_or(""))) {
       for (const fs::path& folder : {file.parent_path(), root}) {
         std::error_code error;
         const fs::path header = (folder / name).lexically_normal();

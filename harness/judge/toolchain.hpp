@@ -17,8 +17,7 @@ std::optional<Language> language_of(const std::filesystem::path& file);
 struct Compiler {
   std::filesystem::path program;  ///< Empty if there is none.
   std::string version;
-  std::filesystem::path
-      installed;  ///< What `program` leads to, if it is a link or a script that starts nvcc.
+  std::filesystem::path installed;           ///< What `program` leads to, through links or a script.
   std::vector<std::filesystem::path> homes;  ///< What a sandbox must show for it to work.
 };
 
