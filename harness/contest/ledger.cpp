@@ -117,7 +117,6 @@ void Ledger::apply(const JsonNode& event) {
                          .file = file_name(event.at("file")),
                          .hash = file_name(event.at("source_hash")),
                          .submitted = read_moment(event.at("submitted")),
-                         .recorded = read_moment(event.at("recorded")),
                          .included = included_paths(event),
                          .absent_at = closed_});
   } else if (kind == 1) {

@@ -25,8 +25,7 @@ struct Attempt {
   std::string team;
   std::string file;
   std::string hash;
-  Moment submitted;  ///< The files' modification time.
-  Moment recorded;
+  Moment submitted;                   ///< The files' modification time.
   std::vector<std::string> included;  ///< The paths of its other files.
   Moment absent_at;                   ///< The last closing before it was recorded, if there was one.
 };
