@@ -78,12 +78,18 @@ Reply Guest::sample(const Task& task, const Operands& inputs, const Sampling& sa
   sampling_.seed = 0;
   sampling_.warm_up = false;
   sampling_.device_wide = true;
-  if (sampling.content != Content::kept) {
+  const bool has_new_input = sampling.content != Content::kept;
+  if (has_new_input) {
     sampling_.content = on_card() && sampling.mode == Mode::cold ? Content::uploaded : Content::staged;
     if (sampling.warm_up) {
       const Request warm_up{.verb = Verb::warm_up, .sampling = sampling_, .suspends = true};
       if (Reply reply = ask(warm_up, one_call_s); !passed(reply)) return reply;
     }
+  }
+  if (!submission_->on_gpu) {
+    if (Reply reply = ask({.verb = Verb::spread, .suspends = true}, one_call_s); !passed(reply)) return reply;
+  }
+  if (has_new_input) {
     hand_over(inputs);
     if (submission_->on_gpu) {
       const Request upload{.verb = Verb::upload, .sampling = sampling_, .suspends = !on_card()};

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "harness/core/stopwatch.hpp"
+#include "harness/worker/threads.hpp"
 
 namespace podium {
 namespace {
@@ -31,17 +32,6 @@ std::optional<std::uint64_t> number(const std::string& text) {
   std::uint64_t value = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) return std::nullopt;
   return value;
-}
-
-/// Whether a thread besides the caller is running or ready to.
-bool other_threads_run() {
-  int running = 0;
-  std::error_code error;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", error)) {
-    const std::string status = field(thread.path() / "stat", "");
-    if (status.find(") R ") != std::string::npos) ++running;
-  }
-  return running > 1;
 }
 
 }  // namespace
@@ -77,7 +67,7 @@ std::uint64_t available_memory_bytes() {
 
 void wait_until_idle() {
   constexpr double patience_s = 1;
-  for (const Stopwatch waited; other_threads_run() && waited.elapsed_s() < patience_s;) {
+  for (const Stopwatch waited; running_threads().size() > 1 && waited.elapsed_s() < patience_s;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
 }

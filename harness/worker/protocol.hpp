@@ -77,6 +77,7 @@ struct Request {
     bind,       ///< Prepares to call it as Request::binding says.
     warm_up,    ///< Calls it on public numbers.
     upload,  ///< Copies the staged operands to the card, but not yet to where the submission will find them.
+    spread,  ///< Keeps the running threads on different processors until the next request arrives.
   };
 
   Verb verb = Verb::describe;

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <optional>
+#include <utility>
 
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
@@ -11,6 +12,7 @@
 #include "harness/worker/guest_server.hpp"
 #include "harness/worker/sampler.hpp"
 #include "harness/worker/shared_memory.hpp"
+#include "harness/worker/threads.hpp"
 
 namespace podium {
 namespace {
@@ -25,7 +27,7 @@ class Server {
     if (!executor_) executor_ = device_ < 0 ? make_host_executor() : make_cuda_executor(device_, max_arch_);
     switch (request.verb) {
       case sample:
-        return sampler_for(request).sample(request);
+        return this->sample(request);
       case fetch:
         return sampler_for(request).fetch(request);
       case transfer:
@@ -38,6 +40,15 @@ class Server {
   }
 
  private:
+  Reply sample(Request request) {
+    Sampler& sampler = sampler_for(request);
+    if (device_ < 0 && std::exchange(request.sampling.warm_up, false)) {
+      sampler.warm_up(request);
+      const ThreadSpread moved_apart;
+    }
+    return sampler.sample(request);
+  }
+
   void follow_shared_memory(const Request& request) {
     // Pinning would spare a host-to-host variant part of its work.
     const bool pins = !find_problem(request.task.problem).info.host_to_host;
@@ -96,10 +107,17 @@ class Server {
 template <class AnyServer>
 int answer_requests(AnyServer server) {
   Channel channel{FileDescriptor(channel_descriptor)};
+  std::optional<ThreadSpread> spread;
   for (std::string message; channel.receive(message) == Channel::Outcome::message;) {
+    spread.reset();
     Reply reply;
     try {
-      reply = server.answer(decode_request(message));
+      const Request request = decode_request(message);
+      if (request.verb == Request::Verb::spread) {
+        spread.emplace();
+      } else {
+        reply = server.answer(request);
+      }
     } catch (const Unsupported& error) {
       reply = {.verdict = Verdict::unsupported, .reason = error.what()};
     } catch (const OutOfMemory& error) {

@@ -5,38 +5,29 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <thread>
 
 #include "harness/core/parallel.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/stopwatch.hpp"
+#include "harness/worker/threads.hpp"
 
 namespace podium {
 namespace {
 
 constexpr double exit_patience_s = 10;
 
-/// Whether any thread of the process is in none of these states of /proc/PID/stat.
-bool has_thread_outside(pid_t pid, std::string_view states) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), error);
-       thread != std::filesystem::directory_iterator(); thread.increment(error)) {
-    std::string status;
-    std::getline(std::ifstream(thread->path() / "stat"), status, '\0');
-    const std::size_t name_end = status.rfind(") ");
-    if (name_end != std::string::npos && states.find(status[name_end + 2]) == std::string_view::npos)
-      return true;
-  }
-  return false;
-}
-
-/// For a process that is not this one's child, and so cannot be waited for.
+/// Waits until each thread is in one of these states. It is for a process that is not this one's child.
 void await_states(pid_t pid, std::string_view states) {
-  for (const Stopwatch waited; has_thread_outside(pid, states) && waited.elapsed_s() < exit_patience_s;) {
+  const auto arrived = [&](const ThreadStatus& thread) {
+    return states.find(thread.state) != std::string_view::npos;
+  };
+  for (const Stopwatch waited;
+       !std::ranges::all_of(threads_of(pid), arrived) && waited.elapsed_s() < exit_patience_s;) {
     std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
 }

@@ -1,9 +1,10 @@
-# Unit tests of the harness's core, statistics and rounds.
+# Unit tests of the harness's core, statistics, rounds and threads.
 test(
   'harness',
   executable(
     'harness_test',
     'layout_test.cpp', 'random_test.cpp', 'rounds_test.cpp', 'scalar_test.cpp', 'statistics_test.cpp',
+    'threads_test.cpp',
     dependencies: [measuring, gtest],
     override_options: 'optimization=1',
   ),

@@ -150,6 +150,15 @@ TEST_F(Cheats, HonestOdditiesPassWithAllTheirSamples) {
   }
 }
 
+TEST_F(Cheats, NoThreadIsBoundToAProcessorDuringACall) {
+  for (const char* mode : {"cold", "warm"}) {
+    const Outcome outcome = bench.podium(fmt::format(
+        "run gemm --dtype f32 --variants free_threads --with free_threads.c --mode {}{}", mode, options));
+    ASSERT_EQ(outcome.status, 0) << outcome;
+    expect_verdict(bench.record("free_threads"), passed);
+  }
+}
+
 TEST_F(Cheats, ALibraryCallPassesWhereNoRuleForbidsIt) {
   EXPECT_EQ(bench.podium("judge calls_blas.c" + briefly).status, 0);
   EXPECT_EQ(bench.podium("judge calls_blas.c --allow-libraries openblas" + briefly).status, 0);

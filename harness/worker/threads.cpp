@@ -1,0 +1,74 @@
+#include "harness/worker/threads.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+namespace podium {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<ThreadStatus> threads_in(const fs::path& process) {
+  constexpr int state_field = 3;
+  constexpr int processor_field = 39;
+  std::vector<ThreadStatus> threads;
+  std::error_code error;
+  for (fs::directory_iterator entry(process / "task", error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    std::string line;
+    std::getline(std::ifstream(entry->path() / "stat"), line, '\0');
+    const std::size_t name_end = line.rfind(") ");
+    if (name_end == std::string::npos) continue;  // The thread has just ended.
+    ThreadStatus& thread = threads.emplace_back(ThreadStatus{.id = std::stoi(line)});
+    std::istringstream fields(line.substr(name_end + 1));
+    fields >> thread.state;
+    std::string skipped;
+    for (int field = state_field + 1; field < processor_field; ++field) fields >> skipped;
+    fields >> thread.processor;
+  }
+  return threads;
+}
+
+/// The first from `wanted` on, and round again, that is allowed and not taken; -1 if there is none.
+int free_processor(int wanted, const cpu_set_t& allowed, const cpu_set_t& taken) {
+  for (int step = 0; step < CPU_SETSIZE; ++step) {
+    const int processor = (std::max(wanted, 0) + step) % CPU_SETSIZE;
+    if (CPU_ISSET(processor, &allowed) && !CPU_ISSET(processor, &taken)) return processor;
+  }
+  return -1;
+}
+
+}  // namespace
+
+std::vector<ThreadStatus> threads_of(pid_t process) { return threads_in("/proc/" + std::to_string(process)); }
+
+std::vector<ThreadStatus> running_threads() {
+  std::vector<ThreadStatus> threads = threads_in("/proc/self");
+  std::erase_if(threads, [](const ThreadStatus& thread) { return !thread.runs(); });
+  return threads;
+}
+
+ThreadSpread::ThreadSpread() {
+  const std::vector<ThreadStatus> threads = running_threads();
+  if (threads.size() < 2) return;
+  cpu_set_t taken{};
+  for (const ThreadStatus& thread : threads) {
+    cpu_set_t allowed{};
+    if (sched_getaffinity(thread.id, sizeof allowed, &allowed) != 0) continue;
+    const int processor = free_processor(thread.processor, allowed, taken);
+    if (processor < 0) continue;
+    CPU_SET(processor, &taken);
+    cpu_set_t only{};
+    CPU_SET(processor, &only);
+    if (sched_setaffinity(thread.id, sizeof only, &only) == 0) bound_.push_back({thread.id, allowed});
+  }
+}
+
+ThreadSpread::~ThreadSpread() {
+  for (const auto& [id, allowed] : bound_) sched_setaffinity(id, sizeof allowed, &allowed);
+}
+
+}  // namespace podium
