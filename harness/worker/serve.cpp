@@ -42,8 +42,8 @@ class Server {
  private:
   Reply sample(Request request) {
     Sampler& sampler = sampler_for(request);
-    if (device_ < 0 && std::exchange(request.sampling.warm_up, false)) {
-      sampler.warm_up(request);
+    if (device_ < 0) {
+      if (std::exchange(request.sampling.warm_up, false)) sampler.warm_up(request);
       const ThreadSpread moved_apart;
     }
     return sampler.sample(request);

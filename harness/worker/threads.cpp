@@ -54,21 +54,27 @@ std::vector<ThreadStatus> running_threads() {
 ThreadSpread::ThreadSpread() {
   const std::vector<ThreadStatus> threads = running_threads();
   if (threads.size() < 2) return;
-  cpu_set_t taken{};
   for (const ThreadStatus& thread : threads) {
-    cpu_set_t allowed{};
-    if (sched_getaffinity(thread.id, sizeof allowed, &allowed) != 0) continue;
-    const int processor = free_processor(thread.processor, allowed, taken);
+    Bound bound{.id = thread.id, .processor_before = thread.processor};
+    if (sched_getaffinity(thread.id, sizeof bound.allowed_before, &bound.allowed_before) == 0)
+      bound_.push_back(bound);
+  }
+  // Those with the least choice go first.
+  std::ranges::stable_sort(bound_, {}, [](const Bound& bound) { return CPU_COUNT(&bound.allowed_before); });
+  cpu_set_t taken{};
+  for (const Bound& bound : bound_) {
+    const int processor = free_processor(bound.processor_before, bound.allowed_before, taken);
     if (processor < 0) continue;
     CPU_SET(processor, &taken);
     cpu_set_t only{};
     CPU_SET(processor, &only);
-    if (sched_setaffinity(thread.id, sizeof only, &only) == 0) bound_.push_back({thread.id, allowed});
+    sched_setaffinity(bound.id, sizeof only, &only);
   }
 }
 
 ThreadSpread::~ThreadSpread() {
-  for (const auto& [id, allowed] : bound_) sched_setaffinity(id, sizeof allowed, &allowed);
+  for (const Bound& bound : bound_)
+    sched_setaffinity(bound.id, sizeof bound.allowed_before, &bound.allowed_before);
 }
 
 }  // namespace podium

@@ -35,8 +35,9 @@ class ThreadSpread {
 
  private:
   struct Bound {
-    pid_t id;
-    cpu_set_t allowed_before;
+    pid_t id = 0;
+    int processor_before = -1;
+    cpu_set_t allowed_before{};
   };
 
   std::vector<Bound> bound_;

@@ -22,6 +22,12 @@ std::vector<int> processors_of(pid_t thread) {
   return processors;
 }
 
+void allow(pid_t thread, const std::vector<int>& processors) {
+  cpu_set_t allowed{};
+  for (const int processor : processors) CPU_SET(processor, &allowed);
+  EXPECT_EQ(sched_setaffinity(thread, sizeof allowed, &allowed), 0);
+}
+
 /// The test's thread, and a second one that spins.
 class TwoThreads : public testing::Test {
  protected:
@@ -52,14 +58,16 @@ TEST_F(TwoThreads, GetAProcessorEachAndThenTheirFreedomBack) {
   EXPECT_EQ(processors_of(other), all);
 }
 
-TEST_F(TwoThreads, KeepABindingOfTheirOwn) {
-  const int chosen = processors_of(other).back();
-  cpu_set_t only{};
-  CPU_SET(chosen, &only);
-  ASSERT_EQ(sched_setaffinity(other, sizeof only, &only), 0);
+TEST_F(TwoThreads, MakeWayForOneThatBoundItself) {
+  const std::vector<int> all = processors_of(gettid());
+  const int chosen = all.back();
+  allow(other, {chosen});
+  allow(gettid(), {chosen});
+  allow(gettid(), all);
   {
     const ThreadSpread spread;
     EXPECT_EQ(processors_of(other), std::vector{chosen});
+    EXPECT_NE(processors_of(gettid()).back(), chosen);
   }
   EXPECT_EQ(processors_of(other), std::vector{chosen});
   const std::vector<ThreadStatus> threads = threads_of(getpid());
