@@ -131,7 +131,8 @@ int Session::measure(const std::vector<Job>& jobs, std::span<const FileMatrix> f
   run_.complete = true;
   publish();
   const auto failures = std::ranges::count_if(run_.records, is_failure, &Record::verdict);
-  if (failures > 0) fmt::print(stderr, "{} of {} rows failed.\n", failures, run_.records.size());
+  const auto skips = std::ranges::count(run_.records, Verdict::skipped, &Record::verdict);
+  if (failures > 0) fmt::print(stderr, "{} of {} rows failed.\n", failures, std::ssize(run_.records) - skips);
   if (std::ranges::count(run_.records, Verdict::passed, &Record::verdict) == 0) {
     fmt::print(stderr, "Nothing was measured: {}.\n",
                failures > 0 ? "no variant passed" : "every variant was skipped or unsupported");

@@ -15,9 +15,9 @@ namespace {
 [[noreturn]] void fail_count(const Scanner& body, std::size_t offset, std::int64_t order, Expect expect) {
   const std::int64_t found = body.tokens_left();
   const std::int64_t promised = order * (order + (expect == Expect::system ? 1 : 0));
-  std::string_view hint;
-  if (found == body.lines_left()) hint = "; if it is a column of numbers, give --layout table";
+  std::string hint;
   if (fits_order(order, found, Expect::system)) hint = "; that is a system, which 'podium solve' takes alone";
+  if (found == body.lines_left()) hint += "; if it is a column of numbers, give --layout table";
   if (expect == Expect::system) hint = found == order * order ? "; b is missing" : "";
   body.fail(offset, fmt::format("the order {} promises {} number{}{}, but the file holds {}{}", order,
                                 promised, promised == 1 ? "" : "s",

@@ -141,6 +141,7 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
       {"1,5;\n2,5;\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2.5}},
       {"1.234;12\n1.234.567;9\n", "--decimal comma", {.decimal_mark = ','}, {1234, 12, 1234567, 9}},
       {"3\n4\n", "--layout table", {.layout = TextLayout::table}, {3, 4}},
+      {"1\n2\n3\n", "--layout table", {.layout = TextLayout::table}, {1, 2, 3}},
   };
   for (const auto& [text, option, settled, values] : doubts) {
     EXPECT_THAT(refusal(text), HasSubstr(option)) << text;
