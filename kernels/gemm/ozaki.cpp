@@ -62,8 +62,7 @@ std::optional<CostedPlan> plan_ozaki(const Gemm<T>& gemm, const GemmOptions& opt
   const OzakiBuffers<T> sized(gemm, *shape, needed);
   const DmmaTiling fallback =
       choose_dmma_tiling(gemm, card(), static_cast<double>(sized.a.bytes() + sized.b.bytes()));
-  Levels levels = make_levels<T>(usual_moduli<T> - settings.missing_moduli, settings.guarded);
-  if (settings.most_accurate) levels.widest_angles[0] = -1;
+  const Levels levels = make_levels<T>(settings);
   const std::array bases = {make_basis<T>(levels.moduli), make_basis<T>(levels.moduli + 1)};
   const Index slabs = ceil_div(gemm.m(), shape->rows) * ceil_div(gemm.n(), shape->cols);
 
@@ -113,12 +112,6 @@ PODIUM_INSTANTIATE(Complex64)
 
 namespace {
 
-template <class T>
-Plan plan(const Gemm<T>& gemm) {
-  std::optional<CostedPlan> made = plan_ozaki(gemm);
-  return made ? std::move(made->plan) : plan_fastest_dmma(gemm).plan;
-}
-
 const Register<Variant> registration({
     .problem = "gemm",
     .name = "ozaki",
@@ -126,7 +119,8 @@ const Register<Variant> registration({
     .rung = 18,
     .emulated = true,
     .min_arch = 90,
-    .planners = gemm_planners(Types<double, Complex64>{}, [](const auto& gemm) { return plan(gemm); }),
+    .planners = gemm_planners(Types<double, Complex64>{},
+                              [](const auto& gemm) { return or_dmma(plan_ozaki(gemm), gemm); }),
 });
 
 }  // namespace

@@ -97,12 +97,6 @@ template std::optional<CostedPlan> plan_split_f16(const Gemm<Complex32>&, const 
 
 namespace {
 
-template <class T>
-Plan plan(const Gemm<T>& gemm) {
-  std::optional<CostedPlan> made = plan_split_f16(gemm);
-  return made ? std::move(made->plan) : plan_fastest_dmma(gemm).plan;
-}
-
 const Register<Variant> registration({
     .problem = "gemm",
     .name = "split_f16",
@@ -110,7 +104,8 @@ const Register<Variant> registration({
     .rung = 17,
     .emulated = true,
     .min_arch = 90,
-    .planners = gemm_planners(Types<float, Complex32>{}, [](const auto& gemm) { return plan(gemm); }),
+    .planners = gemm_planners(Types<float, Complex32>{},
+                              [](const auto& gemm) { return or_dmma(plan_split_f16(gemm), gemm); }),
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <random>
 
+#include "harness/device/resources.hpp"
 #include "kernels/gemm/ozaki/slabs.hpp"
 #include "kernels/gemm/split_k.hpp"
 #include "tests/cuda/on_card.hpp"
@@ -104,14 +105,21 @@ TYPED_TEST(OzakiArithmetic, SlabsKeepToTheirMemory) {
   EXPECT_GT(cut, 200);
 }
 
+int level_at(float degrees, const OzakiSettings& settings = {}) {
+  const OzakiGuard guard{.widest_angles = {0.5F, degrees * 3.14159F / 180 - 0.5F}};
+  return guard.level(make_levels<double>(settings));
+}
+
 TEST(OzakiGuard, AddsAModulusAndThenGivesUpAsTheAnglesWiden) {
-  const auto level = [levels = make_levels<double>(usual_moduli<double>, true)](float degrees) {
-    return OzakiGuard{.widest_angles = {0.5F, degrees * 3.14159F / 180 - 0.5F}}.level(levels);
-  };
-  EXPECT_EQ(level(80), 0);
-  EXPECT_EQ(level(81), 1);
-  EXPECT_EQ(level(89), 1);
-  EXPECT_EQ(level(90), OzakiGuard::no_level);
+  EXPECT_EQ(level_at(80), 0);
+  EXPECT_EQ(level_at(81), 1);
+  EXPECT_EQ(level_at(89), 1);
+  EXPECT_EQ(level_at(90), OzakiGuard::no_level);
+}
+
+TEST(OzakiGuard, AlwaysAddsAModulusForTheMostAccurateProduct) {
+  EXPECT_EQ(level_at(60, {.most_accurate = true}), 1);
+  EXPECT_EQ(level_at(90, {.most_accurate = true}), OzakiGuard::no_level);
 }
 
 template <class T>
@@ -184,6 +192,23 @@ TYPED_TEST(OzakiOnCard, SlabsGiveTheSameBits) {
     return std::vector(c.data, c.data + c.rows * c.cols);
   };
   EXPECT_TRUE(product(0.5) == product(10));
+}
+
+TYPED_TEST(OzakiOnCard, TakesSlabsWhenLittleMemoryIsFree) {
+  const Gemm<TypeParam> gemm = this->loaded("uniform", {2304, 2304, 2304});
+  const Plan whole = plan_ozaki(gemm).value().plan;
+  ASSERT_THAT(whole.route.name, testing::EndsWith("moduli"));
+  const std::size_t left_free = whole.workspace_bytes / 2;
+  const Plan cut = [&] {
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes));
+    const DeviceBuffer rest(free_bytes - left_free);
+    return plan_ozaki(gemm).value().plan;
+  }();
+  EXPECT_LT(cut.workspace_bytes, left_free);
+  EXPECT_THAT(this->run(cut).name, testing::EndsWith("slabs"));
+  EXPECT_EQ(this->judge().verdict, Verdict::passed);
 }
 
 TYPED_TEST(OzakiOnCard, BestUsesItOnlyIfAllowed) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "harness/device/card.hpp"
 #include "kernels/gemm/gemm.hpp"
@@ -65,5 +66,11 @@ Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions&
 
 template <class T>
 CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options = {});
+
+/// The plan that was made, or the fastest `dmma` if none was.
+template <class T>
+Plan or_dmma(std::optional<CostedPlan> made, const Gemm<T>& gemm) {
+  return made ? std::move(made->plan) : plan_fastest_dmma(gemm).plan;
+}
 
 }  // namespace podium

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernels/gemm/ozaki/moduli.hpp"
+#include "kernels/gemm/ozaki/settings.hpp"
 
 namespace podium {
 
@@ -19,14 +20,18 @@ struct Levels {
 };
 
 template <class T>
-Levels make_levels(int moduli, bool guarded) {
-  Levels levels{.moduli = moduli};
+Levels make_levels(const OzakiSettings& settings) {
+  Levels levels{.moduli = usual_moduli<T> - settings.missing_moduli};
   for (int level = 0; level < 2; ++level) {
-    levels.norm_limits[level] = norm_limit<T>(moduli + level);
+    levels.norm_limits[level] = norm_limit<T>(levels.moduli + level);
     const double least_cosine = 0x1p52 / levels.norm_limits[level];
-    levels.widest_angles[level] = !guarded           ? INFINITY
-                                  : least_cosine < 1 ? static_cast<float>(std::acos(least_cosine))
-                                                     : -1;
+    if (!settings.guarded) {
+      levels.widest_angles[level] = INFINITY;
+    } else if (least_cosine >= 1 || (level == 0 && settings.most_accurate)) {
+      levels.widest_angles[level] = -1;  // No input is taken.
+    } else {
+      levels.widest_angles[level] = static_cast<float>(std::acos(least_cosine));
+    }
   }
   return levels;
 }

@@ -73,12 +73,10 @@ template <class T>
 void multiply_residues(const Slab<T>& slab, int spared_multiprocessors, StreamHandle stream) {
   FeedShape shape = ozaki_tile;
   shape.parts = most_planes<T>;
+  shape.open_ended = true;
   const auto& [a, b] = slab.factors;
-  Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape,
-                        spared_multiprocessors);
-  // How many planes there are is only known on the device.
-  feed.blocks = std::max(card().multiprocessors - spared_multiprocessors, shape.cluster) / shape.cluster *
-                shape.cluster;
+  const Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape,
+                              spared_multiprocessors);
   launch(multiply_kernel<T>, pipeline_launch<Ring>(feed, stream, true), feed, slab.product, moduli<T>(),
          slab.levels, slab.guard);
 }

@@ -22,8 +22,8 @@ __device__ __forceinline__ void rebuild_group(const Slab<T>& slab, const Basis<T
   const auto lane = static_cast<int>(threadIdx.x % 32);
   const std::uint8_t* next =
       slab.product.data + row * slab.product.ld() + left + ProductPlanes::word_offset(lane);
-  constexpr int moduli = usual_moduli<T> + level;
-  unsigned words[moduli][planes_per_modulus<T>];  // Byte e of each is a residue of the same entry.
+  constexpr int moduli = usual_moduli<T> + level;  // A basis of fewer gives the rest no weight.
+  unsigned words[moduli][planes_per_modulus<T>];   // Byte e of each is a residue of the same entry.
 #pragma unroll
   for (auto& of_modulus : words) {
 #pragma unroll

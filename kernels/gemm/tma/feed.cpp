@@ -43,10 +43,9 @@ Feed make_feed(const CUtensorMap& x, const CUtensorMap& y, const FeedExtent& ext
   const TileOrder order(ceil_div(extent.x_lines, shape.x_lines * shape.cluster),
                         ceil_div(extent.y_lines, shape.y_lines), shape.parts, band_of_tiles / shape.cluster);
   const auto steps = static_cast<int>(extent.steps);
-  // The fewest blocks that finish in the fewest waves.
-  const int clusters = std::max((card().multiprocessors - spared_multiprocessors) / shape.cluster, 1);
-  const auto blocks =
-      static_cast<int>(ceil_div(order.count, ceil_div(order.count, clusters))) * shape.cluster;
+  const int available = std::max((card().multiprocessors - spared_multiprocessors) / shape.cluster, 1);
+  const auto for_fewest_waves = static_cast<int>(ceil_div(order.count, ceil_div(order.count, available)));
+  const int blocks = (shape.open_ended ? available : for_fewest_waves) * shape.cluster;
   return {x, y, order, shape.cluster, steps, ceil_div(steps, shape.parts), blocks};
 }
 

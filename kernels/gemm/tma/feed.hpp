@@ -22,6 +22,8 @@ struct FeedShape {
   int y_lines = 0;
   int cluster = 1;  ///< Blocks that have neighbouring tiles of X and share the loads of one tile of Y.
   int parts = 1;    ///< Of k.
+  /// The kernel may find on the device that it needs fewer parts, so its waves cannot be counted beforehand.
+  bool open_ended = false;
 };
 
 struct Feed {
