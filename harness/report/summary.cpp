@@ -43,6 +43,15 @@ std::vector<Size> choose_sizes(std::span<const Measured* const> cases) {
   return sizes;
 }
 
+/// Keeps the order within a problem, and that in which the problems first appear.
+void gather_problems(std::vector<const Measured*>& cases) {
+  std::map<std::string, std::size_t> places;
+  for (const Measured* measured : cases)
+    places.try_emplace(measured->rivals.timed_case.problem, places.size());
+  std::ranges::stable_sort(
+      cases, {}, [&](const Measured* measured) { return places.at(measured->rivals.timed_case.problem); });
+}
+
 /// `best` where it was entered, since no other variant may stand in for it when it fails.
 const Record* shown_record(const Rivals& rivals) {
   const auto best = std::ranges::find_if(
@@ -105,6 +114,7 @@ Summary summarise(const Overview& overview) {
     return other.mode != lead.mode || other.op != lead.op || other.input.empty() != lead.input.empty() ||
            machine_name(measured->run->machine) != machine;
   });
+  gather_problems(cases);
   const std::vector<Size> sizes = choose_sizes(cases);
 
   Summary summary{.table = {.columns = {{.title = "problem", .align = Align::left}}}};

@@ -86,6 +86,17 @@ TEST(Markdown, LeadsWithTheFindingAndTheSummary) {
                   "<!-- /podium-summary -->\n"));
 }
 
+TEST(Markdown, KeepsTheTypesOfAProblemTogetherInTheSummary) {
+  auto run = sample_run();
+  for (const auto& [problem, dtype] : {std::pair("add", "f32"), std::pair("gemm", "f64")}) {
+    run.records.push_back(timed_record("best", "own", 0.01));
+    run.records.back().problem = problem;
+    run.records.back().dtype = dtype;
+  }
+  EXPECT_THAT(markdown_report(Runs{run}),
+              ::testing::ContainsRegex("gemm f32 [|].*gemm f64 [|].*add f32 [|]"));
+}
+
 TEST(Markdown, LetsNoVariantStandInForAFailedBest) {
   auto run = sample_run();
   run.records[4] = failed_record("best", Verdict::wrong_answer, "off by one", 250);
