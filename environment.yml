@@ -21,6 +21,7 @@ dependencies:
   - fmt=12
   - nlohmann_json
   - zlib
+  - openssl
   - gtest
   - gmock
   - numpy

@@ -66,6 +66,7 @@ if with_program
   json = dependency('nlohmann_json', include_type: 'system')
   subdir('harness')
 else
+  subdir('harness/base')
   subdir('harness/core')
   subdir('harness/device')
 endif

@@ -9,11 +9,11 @@
 #include "bench/jobs.hpp"
 #include "bench/option_types.hpp"
 #include "bench/progress.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/interrupt.hpp"
 #include "harness/core/random.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/examination.hpp"
-#include "harness/worker/interrupt.hpp"
 
 namespace podium {
 namespace {

@@ -9,8 +9,8 @@
 #include <memory>
 
 #include "bench/command.hpp"
+#include "harness/base/error.hpp"
 #include "harness/compare/comparison_text.hpp"
-#include "harness/core/error.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium {

@@ -5,9 +5,9 @@
 
 #include "bench/build_info.hpp"
 #include "bench/gpu_options.hpp"
+#include "harness/base/host.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/compiler.hpp"
-#include "harness/measure/host.hpp"
 #include "harness/report/text.hpp"
 #include "harness/worker/executor.hpp"
 #include "harness/worker/sandbox.hpp"

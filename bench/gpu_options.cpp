@@ -8,7 +8,7 @@
 #include <random>
 
 #include "bench/option_types.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 namespace {

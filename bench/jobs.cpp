@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
 

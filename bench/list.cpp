@@ -7,7 +7,7 @@
 
 #include "bench/command.hpp"
 #include "bench/suite.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
 

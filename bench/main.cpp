@@ -7,8 +7,8 @@
 
 #include "bench/build_info.hpp"
 #include "bench/command.hpp"
-#include "harness/core/error.hpp"
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/interrupt.hpp"
 #include "harness/worker/serve.hpp"
 
 namespace podium {

@@ -42,6 +42,7 @@ program = declare_dependency(
     'run.cpp',
     command_sources, built_in_suites, build_info,
     dependencies: [measuring, reports, comparisons, cli11, json, command_dependencies],
+    kwargs: plumbing,
   ),
   dependencies: [references, kernels, measuring, reports, comparisons, matrix_files, command_dependencies],
 )

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 namespace {

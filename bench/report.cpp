@@ -7,9 +7,9 @@
 #include <memory>
 
 #include "bench/command.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/error.hpp"
 #include "harness/report/formats.hpp"
-#include "harness/results/atomic_file.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium {

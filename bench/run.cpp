@@ -6,7 +6,7 @@
 #include "bench/matrices/inputs.hpp"
 #include "bench/option_types.hpp"
 #include "bench/session.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 
 namespace podium {

@@ -6,7 +6,7 @@
 #include <array>
 #include <ctime>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 

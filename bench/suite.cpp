@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "harness/core/error.hpp"
+#include "harness/base/encoding.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/files/encoding.hpp"
 #include "harness/files/file_bytes.hpp"
 
 namespace podium {

@@ -1,3 +1,4 @@
+subdir('base')
 subdir('core')
 subdir('files')
 subdir('results')

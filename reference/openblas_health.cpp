@@ -6,9 +6,9 @@
 #include <cctype>
 #include <vector>
 
-#include "harness/core/parallel.hpp"
-#include "harness/core/stopwatch.hpp"
-#include "harness/measure/host.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/parallel.hpp"
+#include "harness/base/stopwatch.hpp"
 #include "reference/openblas.hpp"
 
 namespace podium {

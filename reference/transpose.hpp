@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/view.hpp"
 
 namespace podium {

@@ -8,7 +8,7 @@ read -ra cxx <<<"${CXX:-g++}"
 # Needs go by the names of their Debian packages.
 # shellcheck disable=SC2034  # The scripts use it.
 build_needs=(g++ meson ninja-build pkg-config libopenblas-dev liblapacke-dev libfmt-dev libcli11-dev
-  nlohmann-json3-dev libbenchmark-dev zlib1g-dev)
+  nlohmann-json3-dev libbenchmark-dev zlib1g-dev libssl-dev)
 test_needs=(libgtest-dev libgmock-dev)
 # shellcheck disable=SC2034
 lint_needs=(clang-format-22 clang-tidy-22 shellcheck)
@@ -53,6 +53,7 @@ has_need() {
     nlohmann-json3-dev) has_library nlohmann_json nlohmann/json.hpp ;;
     libbenchmark-dev) has_library benchmark benchmark/benchmark.h ;;
     zlib1g-dev) has_library zlib zlib.h ;;
+    libssl-dev) has_library libcrypto openssl/sha.h ;;
     python3-numpy) python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     libclang-rt-22-dev) compgen -G '/usr/lib/llvm-22/lib/clang/*/lib/linux/libclang_rt.fuzzer-*.a' >/dev/null ;;

@@ -9,12 +9,12 @@
 #include "bench/contest/venue.hpp"
 #include "bench/option_types.hpp"
 #include "bench/run_folder.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/contest/leaderboard.hpp"
 #include "harness/contest/publication.hpp"
 #include "harness/contest/records.hpp"
 #include "harness/contest/shares.hpp"
-#include "harness/results/unicode.hpp"
-#include "harness/worker/interrupt.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium::contest {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "harness/core/error.hpp"
-#include "harness/results/atomic_file.hpp"
-#include "harness/worker/process.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/process.hpp"
 
 namespace podium::contest {
 namespace {

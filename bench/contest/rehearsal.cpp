@@ -3,11 +3,11 @@
 
 #include "bench/contest/venue.hpp"
 #include "bench/judge/rehearsal_hook.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/temporary_folder.hpp"
 #include "harness/contest/feedback.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/results/results_file.hpp"
-#include "harness/worker/interrupt.hpp"
-#include "harness/worker/temporary_folder.hpp"
 
 namespace podium::contest {
 namespace {

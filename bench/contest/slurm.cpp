@@ -4,10 +4,10 @@
 
 #include <sstream>
 
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/process.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/contest/shares.hpp"
-#include "harness/results/atomic_file.hpp"
-#include "harness/results/unicode.hpp"
-#include "harness/worker/process.hpp"
 
 namespace podium::contest {
 namespace {

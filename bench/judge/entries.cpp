@@ -10,12 +10,12 @@
 #include <sstream>
 
 #include "bench/progress.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/examination.hpp"
 #include "harness/judge/toolchain.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/unicode.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium {

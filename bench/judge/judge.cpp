@@ -7,7 +7,7 @@
 #include "bench/judge/entries.hpp"
 #include "bench/judge/rehearsal_hook.hpp"
 #include "bench/option_types.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 
 namespace podium {

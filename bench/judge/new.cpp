@@ -6,10 +6,10 @@
 #include "bench/command.hpp"
 #include "bench/jobs.hpp"
 #include "bench/option_types.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/starter.hpp"
-#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 namespace {

@@ -9,9 +9,9 @@
 #include <ranges>
 
 #include "bench/option_types.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/judge/toolchain.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bench/jobs.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
 #include "harness/measure/card_lock.hpp"

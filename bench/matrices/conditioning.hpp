@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "harness/files/matrix_file.hpp"
+#include "harness/core/matrix_file.hpp"
 
 namespace podium {
 

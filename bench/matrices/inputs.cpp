@@ -7,10 +7,10 @@
 #include <exception>
 #include <map>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/files/matrix_source.hpp"
-#include "harness/measure/host.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {

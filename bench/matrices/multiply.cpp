@@ -7,7 +7,7 @@
 
 #include "bench/matrices/computation.hpp"
 #include "bench/matrices/output.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 namespace {

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "bench/option_types.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/number.hpp"
 #include "harness/report/text.hpp"
 

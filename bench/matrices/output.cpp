@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "bench/matrices/computation.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/number.hpp"
 
 namespace podium {

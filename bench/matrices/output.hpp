@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "bench/matrices/options.hpp"
+#include "harness/base/atomic_file.hpp"
 #include "harness/core/dtype.hpp"
 #include "harness/files/writer.hpp"
-#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 

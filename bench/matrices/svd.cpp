@@ -8,7 +8,7 @@
 #include "bench/matrices/computation.hpp"
 #include "bench/matrices/output.hpp"
 #include "bench/matrices/triangular_factor.hpp"
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/lapacke.hpp"
 
 namespace podium {

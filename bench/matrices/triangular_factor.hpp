@@ -1,7 +1,7 @@
 // The small square matrix that has the singular values of a long, thin one.
 #pragma once
 
-#include "harness/files/matrix_file.hpp"
+#include "harness/core/matrix_file.hpp"
 
 namespace podium {
 

@@ -7,10 +7,10 @@
 #include <array>
 #include <cmath>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/markdown_text.hpp"
 #include "harness/report/rivals.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::regression {
 namespace {

@@ -8,10 +8,10 @@
 #include <set>
 #include <utility>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/report/finding.hpp"
 #include "harness/results/identity.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::regression {
 namespace {

@@ -8,6 +8,7 @@ comparisons = declare_dependency(
     'matching.cpp',
     'rank_test.cpp',
     dependencies: reports,
+    kwargs: plumbing,
   ),
   dependencies: reports,
 )

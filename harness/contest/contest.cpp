@@ -5,11 +5,12 @@
 
 #include <algorithm>
 
+#include "harness/base/error.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/contest/own_problem.hpp"
 #include "harness/contest/source_text.hpp"
-#include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/sha256.hpp"
 #include "harness/judge/toolchain.hpp"
 
 namespace podium::contest {
@@ -147,7 +148,7 @@ std::vector<std::string> ContestProblem::functions() const {
 
 Contest load_contest(const fs::path& folder, const fs::path& cache) {
   const fs::path path = rules_path(folder);
-  std::string hashed = read_whole(path, largest_rules_bytes);
+  std::string hashed = read_file(path, largest_rules_bytes);
   Contest contest{.rules = parse_rules(hashed, path)};
   contest.build_rules = build_rules_of(contest.rules);
 

@@ -7,10 +7,10 @@
 #include <ranges>
 #include <set>
 
-#include "harness/core/parallel.hpp"
-#include "harness/core/sha256.hpp"
+#include "harness/base/parallel.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::contest {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/unicode.hpp"
 #include "harness/core/verdict.hpp"
 #include "harness/report/assets.hpp"
 #include "harness/report/markdown_text.hpp"
 #include "harness/report/markup.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::contest {
 namespace {

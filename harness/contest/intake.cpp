@@ -8,9 +8,9 @@
 #include <set>
 #include <span>
 
-#include "harness/core/sha256.hpp"
-#include "harness/results/unicode.hpp"
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium::contest {
 namespace {

@@ -10,8 +10,8 @@
 #include <set>
 #include <sstream>
 
-#include "harness/core/error.hpp"
-#include "harness/results/unicode.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium::contest {
 namespace {

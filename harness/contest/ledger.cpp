@@ -8,8 +8,9 @@
 #include <climits>
 #include <thread>
 
+#include "harness/base/interrupt.hpp"
+#include "harness/base/read_file.hpp"
 #include "harness/results/results_file.hpp"
-#include "harness/worker/interrupt.hpp"
 
 namespace podium::contest {
 namespace {
@@ -78,7 +79,7 @@ Ledger::Ledger(fs::path folder) : folder_(std::move(folder)), path_(folder_ / "l
 }
 
 void Ledger::read_events() {
-  const std::string text = read_whole(path_);
+  const std::string text = read_file(path_);
   int number = 0;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
@@ -164,9 +165,9 @@ fs::path Ledger::source_of(const Attempt& attempt) const {
 
 Sources Ledger::sources_of(const Attempt& attempt) const {
   const fs::path path = source_of(attempt);
-  Sources sources{.text = read_whole(path), .modified = attempt.submitted};
+  Sources sources{.text = read_file(path), .modified = attempt.submitted};
   for (const std::string& name : attempt.included)
-    sources.included[name] = read_whole(path.parent_path() / name);
+    sources.included[name] = read_file(path.parent_path() / name);
   if (sources.hash() != attempt.hash)
     throw UsageError(fmt::format("the ledger is damaged: {} is not what attempt {} submitted", path.string(),
                                  attempt.number));

@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/base/posix.hpp"
 #include "harness/contest/sources.hpp"
 #include "harness/results/json_writer.hpp"
 #include "harness/results/record.hpp"
-#include "harness/worker/posix.hpp"
 
 namespace podium::contest {
 

@@ -33,6 +33,7 @@ contests = declare_dependency(
     'sources.cpp',
     'standings.cpp',
     dependencies: [judging, matrix_files, reports, json, dependency('dl')],
+    kwargs: plumbing,
   ),
   dependencies: [judging, matrix_files, reports],
 )

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/text.hpp"
 #include "harness/results/standings.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::contest {
 namespace {

@@ -8,9 +8,9 @@
 #include <array>
 #include <cstring>
 
+#include "harness/base/error.hpp"
 #include "harness/contest/podium/problem.hpp"
 #include "harness/contest/source_text.hpp"
-#include "harness/core/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
 

@@ -2,12 +2,12 @@
 
 #include <random>
 
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/process.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/contest/own_problem.hpp"
-#include "harness/core/sha256.hpp"
 #include "harness/judge/toolchain.hpp"
-#include "harness/measure/host.hpp"
-#include "harness/results/atomic_file.hpp"
-#include "harness/worker/process.hpp"
 
 namespace podium::contest {
 namespace {

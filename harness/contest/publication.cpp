@@ -2,10 +2,10 @@
 
 #include <climits>
 
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/contest/feedback.hpp"
 #include "harness/contest/leaderboard.hpp"
-#include "harness/core/sha256.hpp"
-#include "harness/results/atomic_file.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium::contest {

@@ -8,13 +8,13 @@
 #include <random>
 #include <set>
 
-#include "harness/core/sha256.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/temporary_folder.hpp"
 #include "harness/judge/examination.hpp"
 #include "harness/measure/comparison.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/atomic_file.hpp"
 #include "harness/results/standings.hpp"
-#include "harness/worker/temporary_folder.hpp"
 
 namespace podium::contest {
 namespace {

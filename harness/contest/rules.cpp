@@ -6,7 +6,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "harness/files/encoding.hpp"
+#include "harness/base/encoding.hpp"
 #include "harness/results/json_writer.hpp"
 
 namespace podium::contest {

@@ -7,9 +7,10 @@
 #include <charconv>
 #include <set>
 
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/results/results_file.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::contest {
 namespace {
@@ -34,7 +35,7 @@ std::vector<fs::path> find_shares(const fs::path& folder) {
 }
 
 Share read_share(const Docket& docket, const fs::path& folder) {
-  const JsonNode root = parse_json(read_whole(folder / marker), folder / marker);
+  const JsonNode root = parse_json(read_file(folder / marker), folder / marker);
   root.require_schema(share_schema);
   if (root.at("contest_hash").string() != docket.contest.hash)
     throw UsageError(fmt::format("{} was judged under another contest.json", folder.string()));
@@ -81,7 +82,7 @@ void write_share(const Docket& docket, Share share, const fs::path& out) {
   for (const Solution* solution : docket.wanted(share)) {
     const fs::path judgement = docket.ledger.judgement_path(solution->key);
     if (docket.ledger.has_judgement(solution->key))
-      write_atomically(folder / judgement.filename(), read_whole(judgement));
+      write_atomically(folder / judgement.filename(), read_file(judgement));
   }
   JsonWriter json(2);
   json.object([&] {

@@ -1,28 +1,21 @@
 #include "harness/contest/sources.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <array>
 #include <vector>
 
-#include "harness/core/sha256.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/judge/code_scan.hpp"
-#include "harness/report/text.hpp"
-#include "harness/results/atomic_file.hpp"
-#include "harness/results/unicode.hpp"
-#include "harness/worker/posix.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium::contest {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void refuse(const fs::path& file, std::string_view why) {
-  throw UsageError(fmt::format("cannot read {}: {}", file.string(), why));
-}
 
 bool lies_within(const fs::path& file, const fs::path& folder) {
   std::error_code error;
@@ -35,24 +28,6 @@ Moment modified_at(const fs::path& file) {
 }
 
 }  // namespace
-
-// The file is not mapped, since its team may be rewriting it.
-std::string read_whole(const fs::path& file, std::uint64_t most_bytes) {
-  const FileDescriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (input.get() < 0 || fstat(input.get(), &status) != 0)
-    refuse(file, std::generic_category().message(errno));
-  if (!S_ISREG(status.st_mode)) refuse(file, "it is not a regular file");
-  std::string text;
-  std::array<char, 65536> buffer{};
-  for (ssize_t got = 0; (got = read(input.get(), buffer.data(), buffer.size())) != 0;) {
-    if (got < 0 && errno != EINTR) throw_system_error("read " + file.string());
-    if (got > 0) text.append(buffer.data(), got);
-    if (text.size() > most_bytes)
-      refuse(file, "it has more than " + format_bytes(static_cast<double>(most_bytes)));
-  }
-  return text;
-}
 
 std::string Sources::hash() const {
   std::string all = sha256_hex(text);
@@ -69,8 +44,8 @@ void Sources::write(const fs::path& folder, const std::string& file) const {
 Sources read_sources(const fs::path& file, std::uint64_t most_bytes) {
   constexpr std::size_t most_files = 1000;
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
-  Sources sources{.text = read_whole(file, most_bytes), .modified = modified_at(file)};
-  if (!lies_within(file, folder)) refuse(file, "it is a link that leads out of its folder");
+  Sources sources{.text = read_file(file, most_bytes), .modified = modified_at(file)};
+  if (!lies_within(file, folder)) throw Unreadable(file, "it is a link that leads out of its folder");
 
   const auto is_local = [&](const fs::path& path) {
     std::error_code ignored;
@@ -87,8 +62,8 @@ Sources read_sources(const fs::path& file, std::uint64_t most_bytes) {
       fs::path path = (from / name).lexically_normal();
       if (!is_local(path)) path = fs::path(name).lexically_normal();
       if (!is_local(path) || sources.included.contains(path)) continue;
-      if (sources.included.size() == most_files) refuse(file, "it includes too many files");
-      const std::string& content = sources.included[path] = read_whole(folder / path, most_bytes - bytes);
+      if (sources.included.size() == most_files) throw Unreadable(file, "it includes too many files");
+      const std::string& content = sources.included[path] = read_file(folder / path, most_bytes - bytes);
       bytes += content.size();
       sources.modified = std::max(sources.modified, modified_at(folder / path));
       unscanned.emplace_back(path.parent_path(), &content);

@@ -25,7 +25,4 @@ struct Sources {
 /// unreadable or is such a link, or if there is more than `most_bytes`.
 Sources read_sources(const std::filesystem::path& file, std::uint64_t most_bytes = UINT64_MAX);
 
-/// Throws UsageError if it is not a readable, regular file of at most `most_bytes`.
-std::string read_whole(const std::filesystem::path& file, std::uint64_t most_bytes = UINT64_MAX);
-
 }  // namespace podium::contest

@@ -1,8 +1,4 @@
 core = declare_dependency(
-  link_with: static_library(
-    'core', 'parallel.cpp', 'problem.cpp', 'registry.cpp', 'sha256.cpp', 'staging.cpp', 'task.cpp',
-    include_directories: root, dependencies: [fmt, threads],
-  ),
-  include_directories: root,
-  dependencies: [fmt, threads],
+  link_with: static_library('core', 'problem.cpp', 'registry.cpp', 'staging.cpp', 'task.cpp', dependencies: base),
+  dependencies: base,
 )

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 

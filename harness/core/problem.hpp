@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "harness/core/entry_point.hpp"
+#include "harness/core/matrix_file.hpp"
 #include "harness/core/task.hpp"
 #include "harness/core/verdict.hpp"
-#include "harness/files/matrix_file.hpp"
 
 namespace podium {
 

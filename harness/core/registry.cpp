@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/problem.hpp"
 
 namespace podium {

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <mutex>
 
-#include "harness/core/error.hpp"
-#include "harness/core/parallel.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 
 namespace podium {

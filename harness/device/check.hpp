@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/core/matrix_file.hpp"
 #include "harness/files/decimal.hpp"
-#include "harness/files/matrix_file.hpp"
 #include "harness/files/scanner.hpp"
 
 namespace podium::files {

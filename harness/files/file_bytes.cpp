@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/allocate.hpp"
 
 namespace podium::files {

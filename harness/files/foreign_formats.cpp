@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/decimal.hpp"
 
 namespace podium::files {

@@ -10,7 +10,7 @@
 #include <new>
 #include <span>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/allocate.hpp"
 
 namespace podium::files {

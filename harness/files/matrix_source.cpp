@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/files/encoding.hpp"
+#include "harness/base/encoding.hpp"
 #include "harness/files/foreign_formats.hpp"
 #include "harness/files/gzip.hpp"
 #include "harness/files/matrix_market.hpp"

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <vector>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/scalar.hpp"
 #include "harness/files/allocate.hpp"
 #include "harness/files/number.hpp"

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/cells.hpp"
 #include "harness/files/number.hpp"
 #include "harness/files/square_text.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/files/matrix_file.hpp"
+#include "harness/core/matrix_file.hpp"
 
 namespace podium {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/number.hpp"
 
 namespace podium::files {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/cells.hpp"
 #include "harness/files/number.hpp"
 

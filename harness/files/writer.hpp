@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/files/matrix_file.hpp"
+#include "harness/core/matrix_file.hpp"
 
 namespace podium {
 

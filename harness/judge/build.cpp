@@ -9,15 +9,15 @@
 #include <span>
 #include <sstream>
 
-#include "harness/core/sha256.hpp"
-#include "harness/core/stopwatch.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/temporary_folder.hpp"
 #include "harness/judge/linkage.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/judge/toolchain.hpp"
-#include "harness/measure/host.hpp"
 #include "harness/worker/sandbox.hpp"
-#include "harness/worker/temporary_folder.hpp"
 
 namespace podium {
 namespace {

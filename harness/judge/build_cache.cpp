@@ -7,11 +7,11 @@
 #include <iterator>
 #include <mutex>
 
-#include "harness/core/sha256.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/process.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/temporary_folder.hpp"
 #include "harness/judge/source_files.hpp"
-#include "harness/results/atomic_file.hpp"
-#include "harness/worker/process.hpp"
-#include "harness/worker/temporary_folder.hpp"
 
 namespace podium {
 namespace {

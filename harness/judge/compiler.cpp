@@ -6,17 +6,17 @@
 #include <atomic>
 #include <future>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/parallel.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/sha256.hpp"
 #include "harness/judge/build.hpp"
 #include "harness/judge/linkage.hpp"
 #include "harness/judge/ptxas_report.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/judge/toolchain.hpp"
-#include "harness/measure/host.hpp"
-#include "harness/results/unicode.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <set>
 
+#include "harness/base/sha256.hpp"
+#include "harness/base/stopwatch.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/sha256.hpp"
-#include "harness/core/stopwatch.hpp"
 #include "harness/judge/advice.hpp"
 #include "harness/measure/heats.hpp"
 

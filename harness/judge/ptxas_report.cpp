@@ -9,7 +9,7 @@
 #include <sstream>
 #include <utility>
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 namespace {

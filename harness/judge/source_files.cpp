@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "harness/core/sha256.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/judge/code_scan.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/toolchain.hpp"
@@ -40,22 +40,13 @@ bool is_code(const fs::path& file) {
 }  // namespace
 
 std::string read_bounded(const fs::path& file, std::uint64_t most_bytes) {
-  std::error_code error;
-  const std::uint64_t bytes = fs::file_size(file, error);
-  if (error) {
-    throw Refusal(
-        Verdict::compile_error,
-        "cannot be read: " + (error == std::errc::not_supported ? "not a regular file" : error.message()));
-  }
-  if (bytes > most_bytes) {
+  try {
+    return read_file(file, most_bytes);
+  } catch (const Unreadable& error) {
+    if (!error.is_too_long) throw Refusal(Verdict::compile_error, "cannot be read: " + error.cause);
     throw Refusal(Verdict::rule_violation,
-                  fmt::format("has {} bytes, and the limit is {}", bytes, most_bytes));
+                  fmt::format("has {} bytes, and the limit is {}", fs::file_size(file), most_bytes));
   }
-  std::string text(bytes, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(bytes))) {
-    throw Refusal(Verdict::compile_error, "cannot be read");
-  }
-  return text;
 }
 
 std::string hash_of(const fs::path& file) {

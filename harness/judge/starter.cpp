@@ -6,9 +6,9 @@
 #include <array>
 #include <sstream>
 
+#include "harness/base/process.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/measure/submission.hpp"
-#include "harness/results/unicode.hpp"
-#include "harness/worker/process.hpp"
 
 namespace podium {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/interrupt.hpp"
 
 namespace podium {
 

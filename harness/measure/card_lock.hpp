@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/worker/posix.hpp"
+#include "harness/base/posix.hpp"
 
 namespace podium {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "harness/base/format.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/sha256.hpp"
 #include "harness/measure/heats.hpp"
-#include "harness/measure/host.hpp"
 #include "harness/measure/trials.hpp"
-#include "harness/report/text.hpp"
 
 namespace podium {
 namespace {

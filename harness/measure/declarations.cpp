@@ -9,8 +9,8 @@
 #include <iterator>
 #include <sstream>
 
-#include "harness/core/error.hpp"
-#include "harness/results/unicode.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 namespace {

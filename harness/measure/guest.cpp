@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
-#include "harness/results/unicode.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium {

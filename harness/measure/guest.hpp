@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/base/temporary_folder.hpp"
 #include "harness/measure/clock_check.hpp"
 #include "harness/measure/handover.hpp"
 #include "harness/measure/submission.hpp"
-#include "harness/worker/temporary_folder.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace podium {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "harness/core/error.hpp"
-#include "harness/core/parallel.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/measure/submission.hpp"
 
 namespace podium {

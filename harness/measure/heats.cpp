@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/measure/host.hpp"
+#include "harness/base/host.hpp"
 
 namespace podium {
 namespace {

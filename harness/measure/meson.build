@@ -3,8 +3,9 @@ measuring = declare_dependency(
   link_with: static_library(
     'measuring',
     'card_lock.cpp', 'card_monitor.cpp', 'clock_check.cpp', 'comparison.cpp', 'declarations.cpp', 'guest.cpp',
-    'handover.cpp', 'heats.cpp', 'host.cpp', 'rig.cpp', 'round.cpp', 'sampling.cpp', 'submission.cpp', 'trials.cpp',
-    dependencies: [workers, results, reports, google_benchmark, dependency('dl')],
+    'handover.cpp', 'heats.cpp', 'rig.cpp', 'round.cpp', 'sampling.cpp', 'submission.cpp', 'trials.cpp',
+    dependencies: [workers, results, google_benchmark, dependency('dl')],
+    kwargs: plumbing,
   ),
   dependencies: [workers, results],
 )

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
-#include "harness/measure/host.hpp"
-#include "harness/worker/interrupt.hpp"
 
 namespace podium {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <string>
 
-#include "harness/core/sha256.hpp"
-#include "harness/core/stopwatch.hpp"
-#include "harness/measure/host.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/sha256.hpp"
+#include "harness/base/stopwatch.hpp"
 #include "harness/measure/round.hpp"
 
 namespace podium {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/base/limits.hpp"
 #include "harness/core/variant.hpp"
 #include "harness/measure/declarations.hpp"
 #include "harness/results/record.hpp"
-#include "harness/worker/limits.hpp"
 
 namespace podium {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/base/stopwatch.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/stopwatch.hpp"
 #include "harness/measure/sampling.hpp"
 
 namespace podium {

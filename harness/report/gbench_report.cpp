@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/overview.hpp"
 #include "harness/results/json_writer.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <map>
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/report/finding.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/markdown_text.hpp"
@@ -13,7 +14,6 @@
 #include "harness/report/summary.hpp"
 #include "harness/report/svg/charts.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 namespace {

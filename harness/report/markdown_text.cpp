@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/report/markup.hpp"
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 

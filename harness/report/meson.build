@@ -44,6 +44,7 @@ reports = declare_dependency(
     'terminal.cpp',
     'text.cpp',
     dependencies: results,
+    kwargs: plumbing,
   ),
   dependencies: results,
 )

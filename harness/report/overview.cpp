@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -1,7 +1,7 @@
 #include "harness/report/run_reports.hpp"
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/report/formats.hpp"
-#include "harness/results/atomic_file.hpp"
 
 namespace podium {
 

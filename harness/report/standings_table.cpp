@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 

@@ -20,6 +20,7 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("op", record.op);
   visit("mode", record.mode);
   visit("input", record.input);
+  visit("threads", record.threads);
   visit("variant", record.variant);
   visit("defines", record.defines);
   visit("kind", record.kind);
@@ -44,6 +45,8 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("flops", record.flops);
   visit("bytes", record.bytes);
   visit("rate_in_bytes", record.rate_in_bytes);
+  visit("clock", record.clock);
+  visit("host_s", record.host_s);
   visit("samples_s", record.samples_s);
   visit("median_s", record.median_s);
   visit("median_interval_s", record.median_interval_s);

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 namespace podium {
 

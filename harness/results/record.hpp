@@ -17,11 +17,12 @@ struct Record {
   // Identity: records match across runs by these.
   std::string problem;
   std::string dtype;
-  std::string shape;          ///< In full: "4096x4096x4096" for gemm, "4096" for solve.
-  std::string op;             ///< "nn", "nt", "tn" or "tt"; empty for a problem without transposes.
-  std::string mode = "cold";  ///< "cold", "warm", "sustained" or "host".
-  std::string input;          ///< The user's files; empty for generated operands.
-  std::string variant;        ///< A variant entered twice is "name" and "name#2".
+  std::string shape;           ///< In full: "4096x4096x4096" for gemm, "4096" for solve.
+  std::string op;              ///< "nn", "nt", "tn" or "tt"; empty for a problem without transposes.
+  std::string mode = "cold";   ///< "cold", "warm", "sustained" or "host".
+  std::string input;           ///< The user's files; empty for generated operands.
+  std::optional<int> threads;  ///< What --threads allowed the CPU rivals; without it, all processors.
+  std::string variant;         ///< A variant entered twice is "name" and "name#2".
   std::map<std::string, std::string> defines;
 
   // What ran.
@@ -53,6 +54,8 @@ struct Record {
   double flops = 0;                   ///< Operations in one call.
   double bytes = 0;                   ///< The least memory traffic of one call.
   std::optional<bool> rate_in_bytes;  ///< True if the problem's speed is stated in bytes a second.
+  std::string clock;                  ///< "gate", "events", "device_wide" or "wall".
+  std::optional<double> host_s;       ///< GPU rows: the median time that a call's host code took to enqueue.
   std::vector<double> samples_s;
   std::optional<double> median_s;
   std::optional<Interval> median_interval_s;

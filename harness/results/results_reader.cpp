@@ -4,16 +4,15 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 #include <system_error>
 #include <utility>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/results/fields.hpp"
 #include "harness/results/results_file.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {
@@ -194,14 +193,7 @@ Run read_results(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::filesystem::path file =
       std::filesystem::is_directory(path, ignored) ? path / "results.json" : path;
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) {
-    const std::string cause = std::generic_category().message(errno);
-    throw UsageError(fmt::format("cannot read {}: {}", printable(file.string()), cause));
-  }
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return parse_results(text.view(), file.string());
+  return parse_results(read_stream(file), file.string());
 }
 
 }  // namespace podium

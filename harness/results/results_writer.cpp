@@ -1,4 +1,4 @@
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
 #include "harness/results/fields.hpp"
 #include "harness/results/json_writer.hpp"
 #include "harness/results/results_file.hpp"

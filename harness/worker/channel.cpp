@@ -6,8 +6,8 @@
 #include <array>
 #include <cstring>
 
-#include "harness/core/stopwatch.hpp"
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/stopwatch.hpp"
 
 namespace podium {
 

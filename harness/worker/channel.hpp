@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "harness/worker/posix.hpp"
+#include "harness/base/posix.hpp"
 
 namespace podium {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "harness/base/shared_memory.hpp"
 #include "harness/worker/sampler.hpp"
-#include "harness/worker/shared_memory.hpp"
 
 namespace podium {
 

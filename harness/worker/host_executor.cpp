@@ -2,8 +2,8 @@
 #include <cstring>
 #include <vector>
 
+#include "harness/base/stopwatch.hpp"
 #include "harness/core/staging.hpp"
-#include "harness/core/stopwatch.hpp"
 #include "harness/worker/executor.hpp"
 
 namespace podium {

@@ -1,5 +1,5 @@
 // Stands in for the CUDA executor in a build without the toolkit.
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/worker/executor.hpp"
 
 namespace podium {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/core/stopwatch.hpp"
+#include "harness/base/stopwatch.hpp"
 
 namespace podium {
 namespace {

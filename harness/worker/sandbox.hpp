@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/process.hpp"
+#include "harness/base/process.hpp"
 
 namespace podium {
 

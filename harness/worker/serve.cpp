@@ -6,13 +6,13 @@
 #include <optional>
 #include <utility>
 
+#include "harness/base/shared_memory.hpp"
+#include "harness/base/threads.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/guest_server.hpp"
 #include "harness/worker/sampler.hpp"
-#include "harness/worker/shared_memory.hpp"
-#include "harness/worker/threads.hpp"
 
 namespace podium {
 namespace {

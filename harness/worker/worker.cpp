@@ -11,10 +11,10 @@
 #include <cstring>
 #include <thread>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/threads.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/core/stopwatch.hpp"
-#include "harness/worker/threads.hpp"
 
 namespace podium {
 namespace {

@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 
+#include "harness/base/process.hpp"
+#include "harness/base/shared_memory.hpp"
 #include "harness/worker/channel.hpp"
-#include "harness/worker/process.hpp"
 #include "harness/worker/protocol.hpp"
-#include "harness/worker/shared_memory.hpp"
 
 namespace podium {
 

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "kernels/api/operations.hpp"
 #include "kernels/api/requirements.hpp"
 

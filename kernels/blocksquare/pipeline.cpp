@@ -8,7 +8,7 @@
 #include <future>
 #include <utility>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/device/resources.hpp"
 #include "kernels/blocksquare/schedule.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "kernels/common/fast_divisor.hpp"
 
 namespace podium {

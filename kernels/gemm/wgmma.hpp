@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "kernels/gemm/wgmma/tiling.hpp"
 
 namespace podium {

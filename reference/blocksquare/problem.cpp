@@ -2,7 +2,7 @@
 // {n, m, overlap, sweeps}.
 #include "harness/core/problem.hpp"
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/blocksquare/cases.hpp"
 #include "reference/blocksquare/verifier.hpp"

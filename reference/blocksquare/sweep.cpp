@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/openblas.hpp"
 
 namespace podium {

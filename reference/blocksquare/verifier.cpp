@@ -11,8 +11,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "harness/core/error.hpp"
-#include "harness/core/parallel.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 #include "reference/blocksquare/sweep.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 #include "reference/elementwise/arguments.hpp"
 

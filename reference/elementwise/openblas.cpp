@@ -2,7 +2,7 @@
 // in the cache: whole calls would move five matrices through memory instead of three.
 #include <cblas.h>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/elementwise/loops.hpp"
 
 namespace podium {

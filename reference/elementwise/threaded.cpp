@@ -1,5 +1,5 @@
 // The same loop on all cores. It stands first, so that it is the baseline where OpenBLAS has no routine.
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/elementwise/loops.hpp"
 
 namespace podium {

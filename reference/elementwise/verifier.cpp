@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/elementwise/arguments.hpp"
 
 namespace podium {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 
 namespace podium {
 namespace {

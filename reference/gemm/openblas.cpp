@@ -1,7 +1,7 @@
 // OpenBLAS on all cores. It has no 16-bit GEMM, so those types are widened to f32 and back, on the clock.
 #include "reference/openblas.hpp"
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/registry.hpp"
 
 namespace podium {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 
 namespace podium {

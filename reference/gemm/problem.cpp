@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/gemm/cases.hpp"
 #include "reference/gemm/patterns.hpp"

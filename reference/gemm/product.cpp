@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "harness/core/error.hpp"
-#include "harness/core/parallel.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/openblas.hpp"
 
 namespace podium {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <mutex>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "reference/gemm/exact_sample.hpp"
 #include "reference/gemm/patterns.hpp"
 #include "reference/gemm/product.hpp"

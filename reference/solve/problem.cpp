@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/solve/cases.hpp"
 #include "reference/solve/submission.hpp"

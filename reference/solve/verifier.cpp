@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/random.hpp"
 #include "reference/solve/cases.hpp"
 #include "reference/solve/lapack.hpp"

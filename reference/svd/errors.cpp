@@ -9,7 +9,7 @@
 #include <numeric>
 #include <random>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 #include "reference/openblas.hpp"
 #include "reference/svd/arithmetic.hpp"

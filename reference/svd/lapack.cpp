@@ -7,7 +7,7 @@
 #include <memory>
 #include <tuple>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/lapacke.hpp"
 #include "reference/svd/arithmetic.hpp"
 

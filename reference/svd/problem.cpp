@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/svd/cases.hpp"
 #include "reference/svd/submission.hpp"

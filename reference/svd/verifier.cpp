@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/random.hpp"
 #include "reference/svd/arithmetic.hpp"
 #include "reference/svd/errors.hpp"

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "kernels/blocksquare/schedule.hpp"
 #include "reference/blocksquare/sweep.hpp"
 #include "tests/reference/staged_task.hpp"

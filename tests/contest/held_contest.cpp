@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
 
 namespace podium::driver {
 

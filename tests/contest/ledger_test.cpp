@@ -5,8 +5,9 @@
 
 #include <fstream>
 
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/read_file.hpp"
 #include "harness/contest/intake.hpp"
-#include "harness/results/atomic_file.hpp"
 #include "tests/program/driver.hpp"
 
 namespace podium::contest {
@@ -35,7 +36,7 @@ class Ledgers : public testing::Test {
   }
 
   [[nodiscard]] std::string kept(const Attempt& attempt, const std::string& file) const {
-    return read_whole(Ledger(folder).source_of(attempt).parent_path() / file);
+    return read_file(Ledger(folder).source_of(attempt).parent_path() / file);
   }
 
   fs::file_time_type start = fs::file_time_type::clock::now();
@@ -132,7 +133,7 @@ TEST_F(Ledgers, TakeNothingFromOutsideATeamsFolder) {
   ASSERT_EQ(take().size(), 1);
   for (const auto& file : fs::recursive_directory_iterator(folder)) {
     if (!file.is_directory()) {
-      EXPECT_NE(read_whole(file), "hidden sizes");
+      EXPECT_NE(read_file(file), "hidden sizes");
     }
   }
   EXPECT_THAT(intake.teams.at("t"), Contains(HasSubstr("b.c: it is a link")));

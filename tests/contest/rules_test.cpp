@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/base/error.hpp"
 #include "harness/contest/source_text.hpp"
-#include "harness/core/error.hpp"
 
 namespace podium::contest {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/matrix_source.hpp"
 
 namespace podium::reading {

@@ -1,7 +1,7 @@
 // contest.json, and what a contest reads in the text of a submission.
+#include "harness/base/error.hpp"
 #include "harness/contest/rules.hpp"
 #include "harness/contest/source_text.hpp"
-#include "harness/core/error.hpp"
 #include "harness/judge/code_scan.hpp"
 #include "tests/fuzz/target.hpp"
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/files/matrix_source.hpp"
 #include "harness/files/writer.hpp"
 #include "tests/fuzz/target.hpp"

@@ -1,5 +1,5 @@
 // results.json. What is read must be written in a form that reads back the same.
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/results/results_file.hpp"
 #include "tests/fuzz/target.hpp"
 

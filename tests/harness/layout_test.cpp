@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/core/random.hpp"
 #include "harness/core/staging.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/worker/threads.hpp"
+#include "harness/base/threads.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <atomic>
 #include <thread>
 
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 
 namespace podium {
 namespace {

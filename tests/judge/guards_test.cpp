@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "harness/worker/posix.hpp"
+#include "harness/base/posix.hpp"
 #include "harness/worker/sandbox.hpp"
 #include "tests/judge/judging.hpp"
 

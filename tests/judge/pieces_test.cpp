@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
+#include "harness/base/sha256.hpp"
 #include "harness/core/random.hpp"
-#include "harness/core/sha256.hpp"
 #include "harness/judge/advice.hpp"
 #include "harness/judge/code_scan.hpp"
 #include "harness/judge/elf_file.hpp"

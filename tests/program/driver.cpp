@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include "harness/core/stopwatch.hpp"
+#include "harness/base/stopwatch.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium::driver {

@@ -1,7 +1,7 @@
 // What the test-only variants share: a short way to register one, and an honest GEMM to depart from.
 #pragma once
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "reference/gemm/arguments.hpp"
 

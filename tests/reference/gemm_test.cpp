@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/gemm/patterns.hpp"
 #include "reference/gemm/product.hpp"
 #include "tests/reference/spoiled_openblas.hpp"

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/solve/arguments.hpp"
 #include "tests/reference/spoiled_openblas.hpp"
 #include "tests/reference/staged_task.hpp"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
 #include "harness/results/results_file.hpp"
 #include "tests/report/run_program.hpp"
 #include "tests/report/sample_runs.hpp"

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
+#include "harness/base/error.hpp"
 #include "harness/compare/comparison_text.hpp"
 #include "harness/compare/rank_test.hpp"
-#include "harness/core/error.hpp"
 #include "harness/results/standings.hpp"
 #include "tests/report/sample_runs.hpp"
 

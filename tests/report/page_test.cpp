@@ -4,8 +4,8 @@
 
 #include <sstream>
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/report/formats.hpp"
-#include "harness/results/atomic_file.hpp"
 #include "harness/results/results_file.hpp"
 #include "tests/report/run_program.hpp"
 #include "tests/report/sample_runs.hpp"

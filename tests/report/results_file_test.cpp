@@ -5,8 +5,8 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
+#include "harness/base/error.hpp"
 #include "tests/report/sample_runs.hpp"
 
 namespace podium::testing {

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/svd/arithmetic.hpp"
 #include "reference/svd/errors.hpp"
 #include "reference/svd/lapack.hpp"

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "reference/svd/lapack.hpp"
 #include "tests/reference/staged_task.hpp"
 #include "tests/svd/svd_task.hpp"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/finding.hpp"
 #include "harness/report/standings_table.hpp"
 #include "harness/report/text.hpp"
 #include "harness/results/json_writer.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/assets.hpp"
 #include "harness/report/markup.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::svg {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/base/unicode.hpp"
 #include "harness/report/finding.hpp"
 #include "harness/report/standings_table.hpp"
 #include "harness/report/svg/axis.hpp"
 #include "harness/report/svg/canvas.hpp"
 #include "harness/report/svg/charts.hpp"
 #include "harness/report/text.hpp"
-#include "harness/results/unicode.hpp"
 
 namespace podium::svg {
 namespace {

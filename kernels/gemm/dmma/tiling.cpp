@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 #include "kernels/gemm/dmma/pipelined.hpp"
 #include "kernels/gemm/split_k.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/core/parallel.hpp"
+#include "harness/base/parallel.hpp"
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-#include "harness/worker/process.hpp"
+#include "harness/base/process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -14,8 +14,8 @@
 #include <ranges>
 #include <thread>
 
-#include "harness/core/stopwatch.hpp"
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/interrupt.hpp"
+#include "harness/base/stopwatch.hpp"
 
 namespace podium {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/worker/threads.hpp"
+#include "harness/base/threads.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "harness/measure/host.hpp"
+#include "harness/base/host.hpp"
 
 #include <fmt/format.h>
 #include <sys/utsname.h>
@@ -11,8 +11,8 @@
 #include <optional>
 #include <thread>
 
-#include "harness/core/stopwatch.hpp"
-#include "harness/worker/threads.hpp"
+#include "harness/base/stopwatch.hpp"
+#include "harness/base/threads.hpp"
 
 namespace podium {
 namespace {

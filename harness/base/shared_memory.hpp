@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "harness/worker/posix.hpp"
+#include "harness/base/posix.hpp"
 
 namespace podium {
 

@@ -1,11 +1,12 @@
 // A parallel loop whose threads end with it, so that none is left spinning on a rival's clock.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 
-#include "harness/core/scalar.hpp"
-
 namespace podium {
+
+using Index = std::int64_t;
 
 /// The number of processors that this process may use.
 int usable_threads();

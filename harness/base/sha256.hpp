@@ -1,4 +1,4 @@
-// SHA-256, as FIPS 180-4 defines it.
+// Hashes, and the seeds that are derived with them.
 #pragma once
 
 #include <cstdint>

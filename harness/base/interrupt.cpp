@@ -1,4 +1,4 @@
-#include "harness/worker/interrupt.hpp"
+#include "harness/base/interrupt.hpp"
 
 #include <atomic>
 #include <csignal>

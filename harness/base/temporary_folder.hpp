@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "harness/worker/posix.hpp"
+#include "harness/base/posix.hpp"
 
 namespace podium {
 

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 

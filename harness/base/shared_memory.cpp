@@ -1,4 +1,4 @@
-#include "harness/worker/shared_memory.hpp"
+#include "harness/base/shared_memory.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

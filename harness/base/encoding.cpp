@@ -1,4 +1,4 @@
-#include "harness/files/encoding.hpp"
+#include "harness/base/encoding.hpp"
 
 #include <array>
 #include <cstddef>

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/worker/limits.hpp"
-#include "harness/worker/posix.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/base/posix.hpp"
 
 namespace podium {
 

@@ -1,4 +1,4 @@
-#include "harness/results/unicode.hpp"
+#include "harness/base/unicode.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "harness/results/atomic_file.hpp"
+#include "harness/base/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include <random>
 #include <system_error>
 
-#include "harness/core/error.hpp"
+#include "harness/base/error.hpp"
 
 namespace podium {
 namespace {

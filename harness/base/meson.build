@@ -1,0 +1,21 @@
+# What knows nothing of benchmarks. The library needs only the first file.
+base_sources = files('parallel.cpp')
+base_dependencies = [fmt, threads]
+if with_program
+  base_sources += files(
+    'atomic_file.cpp', 'encoding.cpp', 'format.cpp', 'host.cpp', 'interrupt.cpp', 'process.cpp', 'read_file.cpp',
+    'sha256.cpp', 'shared_memory.cpp', 'threads.cpp', 'unicode.cpp',
+  )
+  base_dependencies += dependency('libcrypto', include_type: 'system')
+endif
+
+# For code that is on no clock and touches no matrix: it compiles in a third of the time.
+plumbing = {'cpp_pch': meson.current_source_dir() / 'pch/plumbing.hpp', 'override_options': ['optimization=1']}
+
+base = declare_dependency(
+  link_with: static_library(
+    'base', base_sources, include_directories: root, dependencies: base_dependencies, kwargs: plumbing,
+  ),
+  include_directories: root,
+  dependencies: [fmt, threads],
+)
