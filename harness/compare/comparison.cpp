@@ -78,8 +78,8 @@ Comparison compare(std::span<const Pair> pairs, double limit_percent, Sides side
   const bool separate = sides == Sides::separate_runs;
   const double limit = 1 + (limit_percent / 100);
   Comparison comparison{.limit_percent = limit_percent,
-                        .cpu_drift = separate ? estimate_drift(pairs, "cpu") : 0,
-                        .gpu_drift = separate ? estimate_drift(pairs, "vendor") : 0};
+                        .cpu_drift = separate ? estimate_drift(pairs, "cpu") : 0.0,
+                        .gpu_drift = separate ? estimate_drift(pairs, "vendor") : 0.0};
   std::vector<double> p_values;
   for (const Pair& records : pairs) {
     if (is_testable(comparison.pairs.emplace_back(first_look(records)))) {
@@ -91,7 +91,8 @@ Comparison compare(std::span<const Pair> pairs, double limit_percent, Sides side
   for (ComparedPair& pair : comparison.pairs) {
     if (!is_testable(pair)) continue;
     pair.p_value = p_values[tested++];
-    const double drift = pair.records.after->kind == "cpu" ? comparison.cpu_drift : comparison.gpu_drift;
+    const double drift =
+        (pair.records.after->kind == "cpu" ? comparison.cpu_drift : comparison.gpu_drift).value_or(0);
     pair.ratio->log_error = std::hypot(*pair.ratio->log_error, drift);
     pair.over_limit = surely_above(*pair.ratio, limit, p_values.size()) &&
                       (!separate || fastest_slowed(pair.records, drift, limit, p_values.size()));

@@ -36,8 +36,8 @@ enum class Sides : std::uint8_t { separate_runs, interleaved };
 
 struct Comparison {
   double limit_percent = 0;
-  double cpu_drift = 0;  ///< See estimate_drift(). The ratios' errors include it.
-  double gpu_drift = 0;
+  std::optional<double> cpu_drift;  ///< See estimate_drift(). The ratios' errors include it.
+  std::optional<double> gpu_drift;
   std::vector<ComparedPair> pairs;
   std::optional<Estimate> geometric_mean;  ///< Of the ratios that exist.
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "harness/base/unicode.hpp"
 #include "harness/report/markdown_text.hpp"
@@ -78,16 +79,55 @@ std::vector<std::string> totals_of(const Comparison& comparison) {
   return totals;
 }
 
+/// Nothing if the drift is small, or no row on that device was tested.
+std::optional<std::string> drift_warning(const Comparison& comparison, bool on_cpu) {
+  const auto tested_there = [&](const ComparedPair& pair) {
+    return pair.p_value && (pair.records.after->kind == "cpu") == on_cpu;
+  };
+  const std::optional<double> drift = on_cpu ? comparison.cpu_drift : comparison.gpu_drift;
+  const std::string_view device = on_cpu ? "CPU" : "GPU";
+  if (std::ranges::none_of(comparison.pairs, tested_there)) return std::nullopt;
+  if (!drift) {
+    return fmt::format(
+        "the {}'s drift between the runs could not be estimated, so the intervals leave it out; time {} in "
+        "three cases or more in both, or compare two variants of one run",
+        device, on_cpu ? "a built-in CPU variant" : "the vendor's library");
+  }
+  if (*drift < least_drift_worth_telling) return std::nullopt;
+  return fmt::format(
+      "the {}'s speed drifted by about {:.0f}% between the runs, which widens the intervals and can hide a "
+      "slowdown; compare two variants of one run instead",
+      device, 100 * std::expm1(*drift));
+}
+
+/// A GPU record that names no clock may have had any but the gate.
+bool clocks_differ(const Record& before, const Record& after) {
+  if (before.clock.empty() || after.clock.empty()) return before.clock == "gate" || after.clock == "gate";
+  return before.clock != after.clock;
+}
+
+std::vector<std::string> clock_warnings(const Comparison& comparison) {
+  std::map<std::string, std::size_t> rows;
+  for (const ComparedPair& pair : comparison.pairs) {
+    const auto& [before, after] = pair.records;
+    if (pair.ratio && (before->kind == "cpu") == (after->kind == "cpu") && clocks_differ(*before, *after))
+      ++rows[fmt::format("{}, then {}", describe_clock(*before), describe_clock(*after))];
+  }
+  std::vector<std::string> warnings;
+  warnings.reserve(rows.size());
+  for (const auto& [clocks, count] : rows) {
+    warnings.push_back(fmt::format("the clock differs in {}: {}; that alone changes the time of a short call",
+                                   counted(count, "row"), clocks));
+  }
+  return warnings;
+}
+
 /// Why rows stopped passing, and what casts doubt on those that were timed.
 std::vector<std::string> notes_on(const Comparison& comparison) {
   std::vector<std::string> notes;
-  for (const auto& [device, drift] :
-       {std::pair("CPU", comparison.cpu_drift), {"GPU", comparison.gpu_drift}}) {
-    if (drift < least_drift_worth_telling) continue;
-    notes.push_back(fmt::format(
-        "warning: the {}'s speed drifted by about {:.0f}% between the runs, which widens the intervals "
-        "and can hide a slowdown; compare two variants of one run instead",
-        device, 100 * std::expm1(drift)));
+  for (const std::string& warning : clock_warnings(comparison)) notes.push_back("warning: " + warning);
+  for (const bool on_cpu : {true, false}) {
+    if (const auto warning = drift_warning(comparison, on_cpu)) notes.push_back("warning: " + *warning);
   }
   std::size_t doubts = 0;
   const auto add_doubts = [&](const Record& record, std::string_view side) {

@@ -28,7 +28,7 @@ double quantile(std::vector<double>& values, double share) {
 
 }  // namespace
 
-double estimate_drift(std::span<const Pair> pairs, std::string_view kind) {
+std::optional<double> estimate_drift(std::span<const Pair> pairs, std::string_view kind) {
   std::map<std::string, std::vector<double>> log_ratios;
   std::vector<double> gaps;
   std::vector<double> errors;
@@ -47,7 +47,7 @@ double estimate_drift(std::span<const Pair> pairs, std::string_view kind) {
     earlier.push_back(log_ratio);
     errors.push_back(*ratio->log_error);
   }
-  if (gaps.size() < 2) return 0;
+  if (gaps.size() < 2) return std::nullopt;
   const double scatter = deviation_per_gap * quantile(gaps, 0.25);
   return std::sqrt(std::max(0.0, std::pow(scatter, 2) - std::pow(quantile(errors, 0.5), 2)));
 }

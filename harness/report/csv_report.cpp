@@ -84,6 +84,9 @@ std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& rec
       {"true_error", number(record.true_error)},
       {"source_sha256", text(record.source_sha256)},
       {"restricted", record.restricted.value_or(false) ? "true" : "false"},
+      {"threads", number(record.threads)},
+      {"clock", text(record.clock)},
+      {"host_s", number(timed.host_s)},
   };
 }
 

@@ -16,6 +16,7 @@ std::string benchmark_name(const Record& record) {
   const Case timed_case = case_of(record);
   std::vector<std::string> parts = {timed_case.problem, timed_case.dtype, timed_case.shape,  timed_case.op,
                                     timed_case.mode,    timed_case.input, entry_name(record)};
+  if (record.threads) parts.push_back(fmt::format("threads:{}", *record.threads));
   std::erase(parts, "");
   return printable(fmt::format("{}", fmt::join(parts, "/")));
 }

@@ -60,6 +60,7 @@ std::vector<Rivals> group_rivals(std::span<const Record> records) {
     const auto [position, is_new] = positions.try_emplace(case_of(record), groups.size());
     if (is_new) groups.push_back({.timed_case = position->first});
     groups[position->second].records.push_back(&record);
+    if (record.clock == "gate" && seconds_of(record)) groups[position->second].gated = true;
   }
   for (Rivals& rivals : groups) {
     std::ranges::stable_sort(rivals.records, {}, [](const Record* record) {
@@ -144,7 +145,9 @@ std::optional<double> speedup_with_transfers(const Record& record, const Record&
 std::vector<std::string> doubts_about(const Record& record) {
   std::vector<std::string> doubts = record.warnings;
   const std::size_t samples = record.samples_s.size();
-  if (record.throttled_samples > 0 && !mentions(record.warnings, "throttl")) {
+  // A record that names its clock has a warning of its own wherever throttling mattered.
+  const bool mostly_throttled = 2 * static_cast<std::size_t>(record.throttled_samples) > samples;
+  if (record.clock.empty() && mostly_throttled && !mentions(record.warnings, "throttl")) {
     doubts.push_back(
         fmt::format("the card throttled in {} of {}", record.throttled_samples, counted(samples, "sample")));
   }
@@ -152,6 +155,22 @@ std::vector<std::string> doubts_about(const Record& record) {
     doubts.push_back(samples == 0 ? "the file holds no samples" : "only " + counted(samples, "sample"));
   }
   return doubts;
+}
+
+std::vector<std::string> notes_about(const Record& record, const Rivals& rivals) {
+  std::vector<std::string> notes;
+  const auto seconds = seconds_of(record);
+  if (!seconds || record.kind == "cpu") return notes;
+  if (record.host_s > seconds) {
+    notes.push_back(fmt::format(
+        "bound by its launches: its host code takes {}, which would set the pace of calls in a row",
+        format_seconds(*record.host_s)));
+  }
+  if (rivals.gated && record.clock != "gate") {
+    notes.push_back(fmt::format("timed by {}, not behind the gate, so its time includes its host code",
+                                describe_clock(record)));
+  }
+  return notes;
 }
 
 }  // namespace podium

@@ -17,6 +17,7 @@ struct Rivals {
   Case timed_case;
   std::vector<const Record*> records;       ///< Fastest first, then those without a time.
   std::vector<const Record*> host_records;  ///< The same task timed host to host, if it was.
+  bool gated = false;                       ///< Whether any record was timed behind the gate.
 
   /// The timed record with this entry name, or null.
   [[nodiscard]] const Record* find(std::string_view name) const;
@@ -72,5 +73,8 @@ std::optional<double> speedup_with_transfers(const Record& record, const Record&
 
 /// The record's warnings, and those that its samples call for.
 std::vector<std::string> doubts_about(const Record& record);
+
+/// What a reader should know of a GPU record's clock, though it casts no doubt on the time.
+std::vector<std::string> notes_about(const Record& record, const Rivals& rivals);
 
 }  // namespace podium

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/base/unicode.hpp"
 #include "harness/report/text.hpp"
@@ -94,30 +95,29 @@ std::vector<std::string> table_legend(const Rivals& rivals) {
 }
 
 std::vector<Note> table_notes(const Rivals& rivals) {
-  struct Shared {
-    std::string_view verdict;  ///< Empty for a warning.
-    std::string text;
-    std::vector<std::string> names;
-  };
-  std::vector<Shared> all;
-  const auto add = [&](const Record& record, std::string_view verdict, const std::string& text) {
-    auto found =
-        std::ranges::find_if(all, [&](const Shared& s) { return s.verdict == verdict && s.text == text; });
-    if (found == all.end()) found = all.insert(found, {.verdict = verdict, .text = text});
-    found->names.push_back(printable(entry_name(record)));
+  using Saying = std::pair<std::string, std::string>;  // The subject, with {} for the names, and the text.
+  std::vector<Saying> sayings;
+  std::map<Saying, std::vector<std::string>> names_of;
+  const auto add = [&](const Record& record, const Saying& saying) {
+    std::vector<std::string>& names = names_of[saying];
+    if (names.empty()) sayings.push_back(saying);
+    names.push_back(printable(entry_name(record)));
   };
   for (const Record* record : rivals.records) {
     if (record->verdict != Verdict::passed && !record->reason.empty())
-      add(*record, name_of(record->verdict), record->reason);
-    for (const std::string& doubt : doubts_about(*record)) add(*record, "", doubt);
+      add(*record, {"{} " + std::string(name_of(record->verdict)), record->reason});
+    for (const std::string& doubt : doubts_about(*record)) add(*record, {"warning for {}", doubt});
+    for (const std::string& note : notes_about(*record, rivals)) add(*record, {"note on {}", note});
   }
 
   std::vector<Note> notes;
-  for (const auto& [verdict, text, names] : all) {
+  for (const Saying& saying : sayings) {
+    const auto& [subject, text] = saying;
+    const std::vector<std::string>& names = names_of.at(saying);
     const std::string who = names.size() > 2 && names.size() == rivals.records.size()
                                 ? "all"
                                 : fmt::format("{}", fmt::join(names, ", "));
-    notes.push_back({.subject = verdict.empty() ? "warning for " + who : fmt::format("{} {}", who, verdict),
+    notes.push_back({.subject = fmt::format(fmt::runtime(subject), who),
                      .text = printable_lines(text.substr(0, text.find_last_not_of(" \r\n") + 1))});
   }
   return notes;

@@ -20,7 +20,7 @@ std::string transfers_basis(const Rivals& rivals);
 /// What the table's marks and columns mean.
 std::vector<std::string> table_legend(const Rivals& rivals);
 
-/// A reason or a warning, said once for all the entries that share it.
+/// A reason, a warning or a note, said once for all the entries that share it.
 struct Note {
   std::string subject;  ///< As in "naive, dmma skipped" or "warning for openblas".
   std::string text;     ///< Printable, on one line or more.

@@ -18,11 +18,17 @@ std::string describe_mode(std::string_view mode) {
   return printable(mode);
 }
 
+std::string describe_clock(const Record& record) {
+  if (!record.clock.empty()) return fmt::format("the {} clock", printable(record.clock));
+  return record.kind == "cpu" ? "the wall clock" : "an older clock";
+}
+
 std::string title_of(const Case& timed_case) {
   std::string title = fmt::format("{} {} {}", timed_case.problem, timed_case.dtype, timed_case.shape);
   if (!timed_case.op.empty()) title += " " + timed_case.op;
   title += ", " + describe_mode(timed_case.mode);
   if (!timed_case.input.empty()) title += ", input " + timed_case.input;
+  if (timed_case.threads) title += ", " + counted(*timed_case.threads, "thread");
   return printable(title);
 }
 

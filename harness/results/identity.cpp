@@ -13,7 +13,8 @@ Case case_of(const Record& record) {
           .shape = record.shape,
           .op = record.op == "nn" ? "" : record.op,
           .mode = record.mode,
-          .input = record.input};
+          .input = record.input,
+          .threads = record.threads};
 }
 
 std::string entry_name(const Record& record) {

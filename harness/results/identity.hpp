@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
 
 #include "harness/results/record.hpp"
@@ -16,6 +17,7 @@ struct Case {
   std::string op;  ///< Empty for "nn" too, which a file need not write.
   std::string mode;
   std::string input;
+  std::optional<int> threads;
 
   auto operator<=>(const Case&) const = default;
 };

@@ -102,6 +102,9 @@ TEST(Compare, MatchesByEveryPartOfTheIdentity) {
   EXPECT_EQ(match_runs(before, after).size(), 1);
   after.records[0].defines = {{"TILE", "16"}};
   EXPECT_EQ(match_runs(before, after).size(), 2);
+  after = before;
+  after.records[0].threads = 2;
+  EXPECT_EQ(match_runs(before, after).size(), 2);
 }
 
 TEST(Compare, LeavesUntimedRowsOutOfTheMean) {
@@ -134,6 +137,33 @@ TEST(Compare, WarnsWhenMachinesOrMethodsDiffer) {
   EXPECT_THAT(comparability_warnings(before, after),
               ElementsAre("GPU differs: 'Test GPU', then 'Other GPU'", HasSubstr("openblas differs"),
                           HasSubstr("timing mode differs"), "new run: the run did not finish"));
+}
+
+TEST(Compare, WarnsAcrossDifferentClocks) {
+  const auto text_for = [](const std::string& old_clock, const std::string& new_clock) {
+    auto before = sample_run();
+    auto after = before;
+    for (Record& record : before.records) record.clock = record.kind == "cpu" ? "" : old_clock;
+    for (Record& record : after.records) record.clock = record.kind == "cpu" ? "wall" : new_clock;
+    return comparison_text(compare(match_runs(before, after), 5), {}, TextStyle::terminal);
+  };
+  EXPECT_THAT(text_for("", "gate"), HasSubstr("differs in 12 rows: an older clock, then the gate clock"));
+  EXPECT_THAT(text_for("events", "device_wide"), HasSubstr("the events clock, then the device_wide clock"));
+  EXPECT_THAT(text_for("gate", "gate"), ::testing::Not(HasSubstr("warning")));
+  EXPECT_THAT(text_for("", "events"), ::testing::Not(HasSubstr("warning")));
+}
+
+TEST(Compare, SaysWhenItCouldNotEstimateTheDrift) {
+  const auto text_for = [](const podium::Run& run, Sides sides) {
+    return comparison_text(compare(match_runs(run, run), 5, sides), {}, TextStyle::terminal);
+  };
+  const std::string text = text_for(series_of("cpu", {1, 1}), Sides::separate_runs);
+  EXPECT_THAT(text, HasSubstr("the CPU's drift between the runs could not be estimated"));
+  EXPECT_THAT(text, ::testing::Not(HasSubstr("GPU")));
+  EXPECT_THAT(text_for(series_of("own", {1, 1, 1}), Sides::separate_runs), HasSubstr("the GPU's drift"));
+  EXPECT_THAT(text_for(series_of("cpu", {1, 1, 1}), Sides::separate_runs),
+              ::testing::Not(HasSubstr("drift")));
+  EXPECT_THAT(text_for(series_of("cpu", {1, 1}), Sides::interleaved), ::testing::Not(HasSubstr("drift")));
 }
 
 TEST(Compare, ShowsUserTextAsText) {

@@ -123,13 +123,13 @@ TEST(RunReports, PutWarningsBesideTheFigures) {
   const ScratchDirectory scratch;
   auto run = sample_run();
   run.warnings = {"OpenBLAS runs its Prescott kernels"};
-  run.records.back().throttled_samples = 3;
+  run.records.back().throttled_samples = 5;
   write_run_reports(run, scratch.path());
   EXPECT_THAT(files_in(scratch.path()), UnorderedElementsAre("report.html", "report.md", "report-ladder.svg",
                                                              "report-throughput-gemm-f32.svg"));
   for (const std::string& file : files_in(scratch.path())) {
     EXPECT_THAT(contents_of(scratch.path() / file), HasSubstr("Prescott")) << file;
-    EXPECT_THAT(contents_of(scratch.path() / file), HasSubstr("cublas: the card throttled in 3 of 9"))
+    EXPECT_THAT(contents_of(scratch.path() / file), HasSubstr("cublas: the card throttled in 5 of 9"))
         << file;
   }
   EXPECT_THAT(contents_of(scratch.path() / "report.md"), HasSubstr("800 GFLOP/s (0.800×) † |"));
@@ -184,6 +184,17 @@ TEST(Csv, HoldsEveryFigureExactly) {
   EXPECT_EQ(std::stod(row.at("speedup_low")), best.speedup_interval->low);
   EXPECT_EQ(row.at("with_transfers_basis"), "summed");
   EXPECT_DOUBLE_EQ(std::stod(row.at("share_of_limit")), best.flops / *best.median_s / 2e12);
+}
+
+TEST(Csv, CarriesTheThreadsAndTheClock) {
+  podium::Run run{.records = {timed_record("v", "own", 0.02)}};
+  run.records[0].threads = 4;
+  run.records[0].clock = "gate";
+  run.records[0].host_s = 2.5e-6;
+  const CsvRow row = parse_csv(csv_report(Runs{run})).at(0);
+  EXPECT_EQ(row.at("threads"), "4");
+  EXPECT_EQ(row.at("clock"), "gate");
+  EXPECT_EQ(std::stod(row.at("host_s")), 2.5e-6);
 }
 
 TEST(Csv, TakesTheMemoryCeilingWhereItIsLower) {

@@ -71,7 +71,7 @@ TEST(Text, RoundsToThreeDigitsAcrossUnits) {
 TEST(Terminal, PrintsTheStandingsFastestFirst) {
   auto records = ladder();
   records.push_back(failed_record("wgmma", Verdict::skipped, "needs sm_90"));
-  records[5].throttled_samples = 2;
+  records[5].throttled_samples = 5;
   EXPECT_EQ(terminal_table(records), R"(gemm f32 1000x1000x1000, cold cache
 #  variant        time  GFLOP/s  vs openblas  95% interval      +transfers  vs cublas  error  verdict
 1  cublas      2.00 ms     1000        50.0×  [49.8, 50.2]           20.0×      1.00×   4.50  passed
@@ -82,9 +82,33 @@ TEST(Terminal, PrintsTheStandingsFastestFirst) {
 6  sequential   2.00 s     1.00      0.0500×  [0.0498, 0.0502]               0.00100×   4.50  passed
    wgmma                                                                                      skipped
   * emulated arithmetic; +transfers: the speed-up, the copies' time added; error unit: roundoffs
-  warning for cublas: the card throttled in 2 of 9 samples
+  warning for cublas: the card throttled in 5 of 9 samples
   wgmma skipped: needs sm_90
 )");
+}
+
+TEST(Terminal, MakesNoWarningOfTheCountOfThrottledSamples) {
+  auto records = ladder();
+  records[5].throttled_samples = 4;
+  records[4].throttled_samples = 9;
+  records[4].clock = "events";
+  EXPECT_THAT(terminal_table(records), Not(HasSubstr("warning")));
+}
+
+TEST(Terminal, NotesLaunchBoundAndUngatedRows) {
+  auto records = ladder();
+  for (Record& record : records) record.clock = record.kind == "cpu" ? "wall" : "device_wide";
+  EXPECT_THAT(terminal_table(records), Not(HasSubstr("note on")));
+  records[4].clock = records[5].clock = "gate";
+  records[4].host_s = 0.0024;
+  records[5].host_s = 0.0021;
+  EXPECT_THAT(
+      terminal_table(records),
+      ::testing::EndsWith("roundoffs\n"
+                          "  note on cublas: bound by its launches: its host code takes 2.10 ms, which "
+                          "would set the pace of calls in a row\n"
+                          "  note on split_f16, naive: timed by the device_wide clock, not behind the "
+                          "gate, so its time includes its host code\n"));
 }
 
 TEST(Terminal, ShowsUserTextAsText) {

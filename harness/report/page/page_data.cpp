@@ -78,6 +78,7 @@ void write_entry(JsonWriter& json, const Record& record, const Measured& measure
   std::vector<std::string> doubts = doubts_about(record);
   for (std::string& doubt : doubts) doubt = printable(doubt);
   json.field("doubts", doubts);
+  json.field("notes", notes_about(record, measured.rivals));
   write_figure(json, "error", record.error, format_number);
   write_figure(json, "trueError", record.true_error, format_number);
 

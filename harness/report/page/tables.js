@@ -71,6 +71,6 @@ const entryColumns = {
   notes: {
     title: 'notes',
     style: 'text notes',
-    cell: ({ entry }) => [entry.reason, entry.route, ...(entry.doubts ?? [])].filter(Boolean).join('; ').slice(0, 400) || undefined,
+    cell: ({ entry }) => [entry.reason, entry.route, ...(entry.doubts ?? []), ...(entry.notes ?? [])].filter(Boolean).join('; ').slice(0, 400) || undefined,
   },
 };
