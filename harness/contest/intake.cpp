@@ -11,6 +11,7 @@
 #include "harness/base/interrupt.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/base/unicode.hpp"
+#include "harness/judge/toolchain.hpp"
 
 namespace podium::contest {
 namespace {
@@ -40,10 +41,6 @@ std::string storable(const std::string& name) {
   return fmt::format("{} {:.6}", valid_utf8(name.substr(0, longest_mended)), sha256_hex(name));
 }
 
-bool is_source(const fs::path& file) {
-  return file.extension() == ".cu" || file.extension() == ".cpp" || file.extension() == ".c";
-}
-
 struct Found {
   std::string file;
   Sources sources;
@@ -56,7 +53,7 @@ std::vector<Found> find_entries(const fs::path& folder, std::uint64_t most_bytes
   std::vector<fs::path> others;
   for (const fs::path& path : contents_of(folder)) {
     try {
-      if (is_source(path)) {
+      if (language_of(path)) {
         found.push_back({storable(path.stem()) + path.extension().string(), read_sources(path, most_bytes)});
       } else {
         others.push_back(path.filename());
@@ -73,8 +70,8 @@ std::vector<Found> find_entries(const fs::path& folder, std::uint64_t most_bytes
   std::erase_if(found, [&](const Found& entry) { return parts.contains(entry.file); });
   for (const fs::path& other : others) {
     if (!parts.contains(other)) {
-      notices.push_back(fmt::format("{} was left out: it is no .cu, .cpp or .c file, and none includes it",
-                                    other.string()));
+      notices.push_back(
+          fmt::format("{} was left out: it is no source file, and none includes it", other.string()));
     }
   }
   std::ranges::stable_sort(found, {}, [](const Found& entry) { return entry.sources.modified; });

@@ -31,16 +31,16 @@ void lock(int descriptor, const std::string& path) {
 }
 
 /// These become parts of paths.
-const std::string& file_name(const JsonNode& node) {
-  const std::string& name = node.word();
+std::string file_name(const JsonNode& node) {
+  std::string name = node.word();
   if (name.find('/') != std::string::npos || name.starts_with('.')) node.place.refuse("is not a file's name");
   return name;
 }
 
 std::vector<std::string> included_paths(const JsonNode& event) {
   std::vector<std::string> paths;
-  const JsonNode* const included = event.find("included");
-  if (included == nullptr) return paths;
+  const auto included = event.find("included");
+  if (!included) return paths;
   for (const JsonNode& node : included->items()) {
     const fs::path path = fs::path(node.string()).lexically_normal();
     if (path.empty() || path.is_absolute() || *path.begin() == "..")
@@ -110,7 +110,7 @@ void Ledger::apply(const JsonNode& event) {
     closed_ = read_moment(event.at("recorded"));
     return;
   }
-  const std::string& team = file_name(event.at("team"));
+  const std::string team = file_name(event.at("team"));
   const auto known = static_cast<std::int64_t>(attempts_.size());
   if (kind == 0) {
     attempts_.push_back({.number = static_cast<int>(event.at("attempt").integer(known + 1, known + 1)),

@@ -35,5 +35,5 @@ contests = declare_dependency(
     dependencies: [judging, matrix_files, reports, json, dependency('dl')],
     kwargs: plumbing,
   ),
-  dependencies: [judging, matrix_files, reports],
+  dependencies: [judging, matrix_files, reports, json],
 )

@@ -1,7 +1,9 @@
 #include "harness/contest/moment.hpp"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
+#include <cctype>
+#include <ctime>
 #include <optional>
 
 namespace podium::contest {
@@ -9,62 +11,20 @@ namespace {
 
 using namespace std::chrono;
 
-/// Takes a moment's parts off the front of its text.
-class Parts {
- public:
-  explicit Parts(std::string_view text) : rest_(text) {}
-
-  bool skip(std::string_view any_of) {
-    const bool found = !rest_.empty() && any_of.find(rest_.front()) != std::string_view::npos;
-    if (found) rest_.remove_prefix(1);
-    return found;
+std::optional<Moment> parse_moment(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  if (const std::size_t point = text.find('.'); point != std::string::npos)
+    text.erase(point, text.find_first_not_of("0123456789", point + 1) - point);
+  for (const char* format : {"%FT%T%z", "%FT%R%z", "%F %T%z", "%F %R%z"}) {
+    std::tm parts{};
+    // %F would take the year 26 for what it says.
+    if (strptime(text.c_str(), format, &parts) != text.c_str() + text.size() || text.find('-') != 4) continue;
+    const year_month_day date = year(parts.tm_year + 1900) / (parts.tm_mon + 1) / parts.tm_mday;
+    if (date.ok())
+      return sys_days(date) + hours(parts.tm_hour) + minutes(parts.tm_min) +
+             seconds(parts.tm_sec - parts.tm_gmtoff);
   }
-
-  void expect(std::string_view any_of) { sound_ = skip(any_of) && sound_; }
-
-  int number(int digits, int most) {
-    int value = 0;
-    for (int i = 0; i < digits; ++i) {
-      value = 10 * value + (rest_.empty() ? 0 : rest_.front() - '0');
-      expect("0123456789");
-    }
-    sound_ = sound_ && value <= most;
-    return value;
-  }
-
-  [[nodiscard]] bool all_read() const { return sound_ && rest_.empty(); }
-
- private:
-  std::string_view rest_;
-  bool sound_ = true;
-};
-
-minutes read_zone(Parts& parts) {
-  parts.skip(" ");
-  if (parts.skip("Zz")) return {};
-  const int sign = parts.skip("-") ? -1 : 1;
-  if (sign > 0) parts.expect("+");
-  const hours whole(parts.number(2, 23));
-  parts.skip(":");
-  return sign * (whole + minutes(parts.number(2, 59)));
-}
-
-std::optional<Moment> parse_moment(std::string_view text) {
-  Parts parts(text);
-  const int y = parts.number(4, 9999);
-  parts.expect("-");
-  const int m = parts.number(2, 12);
-  parts.expect("-");
-  const year_month_day date = year(y) / m / parts.number(2, 31);
-  parts.expect("Tt ");
-  seconds time = hours(parts.number(2, 23));
-  parts.expect(":");
-  time += minutes(parts.number(2, 59));
-  if (parts.skip(":")) time += seconds(parts.number(2, 59));
-  for (bool fraction = parts.skip("."); fraction;) fraction = parts.skip("0123456789");
-  time -= read_zone(parts);
-  if (!parts.all_read() || !date.ok()) return std::nullopt;
-  return sys_days(date) + time;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -72,12 +32,7 @@ std::optional<Moment> parse_moment(std::string_view text) {
 Moment now() { return floor<seconds>(system_clock::now()); }
 
 std::string moment_text(Moment moment) {
-  const sys_days day = floor<days>(moment);
-  const year_month_day date(day);
-  const hh_mm_ss time(moment - day);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     time.hours().count(), time.minutes().count(), time.seconds().count());
+  return fmt::format("{:%FT%T}Z", fmt::gmtime(std::time_t{moment.time_since_epoch().count()}));
 }
 
 Moment read_moment(const JsonNode& node) {
@@ -85,7 +40,7 @@ Moment read_moment(const JsonNode& node) {
   if (!moment) {
     node.place.refuse(fmt::format(
         R"("{}" is not a date, a time and a zone, as in "2026-06-30T23:59:59Z" or "2026-06-30T23:59+02:00")",
-        node.text));
+        node.text()));
   }
   return *moment;
 }

@@ -16,9 +16,9 @@ constexpr int rules_schema = 1;
 constexpr double day_s = 86400;
 constexpr std::int64_t million = 1'000'000;
 
-std::vector<Word> read_words(const JsonNode* list) {
+std::vector<Word> read_words(const std::optional<JsonNode>& list) {
   std::vector<Word> words;
-  if (list == nullptr) return words;
+  if (!list) return words;
   for (const JsonNode& item : list->items()) words.push_back({item.word(), item.place});
   return words;
 }
@@ -26,8 +26,8 @@ std::vector<Word> read_words(const JsonNode* list) {
 std::string read_letter(const JsonNode& node, std::size_t position) {
   constexpr std::size_t alphabet = 26;
   constexpr std::size_t longest = 16;
-  const JsonNode* const given = node.find("letter");
-  if (given == nullptr && position < alphabet) return {static_cast<char>('A' + position)};
+  const auto given = node.find("letter");
+  if (!given && position < alphabet) return {static_cast<char>('A' + position)};
   std::string letter = node.at("letter").word();
   if (letter.size() > longest ||
       !std::ranges::all_of(letter, [](unsigned char c) { return std::isalnum(c); }))
@@ -42,21 +42,19 @@ bool leaves_folder(const std::filesystem::path& file) {
 
 ProblemRules read_problem(const JsonNode& node, std::size_t position) {
   node.allow_only({"letter", "problem", "file", "types", "public", "hidden", "baseline"});
-  const JsonNode* const file = node.find("file");
-  if (file != nullptr && node.find("problem") != nullptr)
-    file->place.refuse("a problem has either 'problem' or 'file', not both");
-  if (file != nullptr && leaves_folder(file->string()))
-    file->place.refuse("must lie in the contest's folder");
-  const JsonNode& named = file != nullptr ? *file : node.at("problem");
-  const JsonNode* const baseline = node.find("baseline");
-  ProblemRules problem{.letter = read_letter(node, position),
-                       .problem = {named.word(), named.place},
-                       .is_file = file != nullptr,
-                       .types = read_words(node.find("types")),
-                       .public_sizes = read_words(&node.at("public")),
-                       .hidden_sizes = read_words(node.find("hidden")),
-                       .baseline = baseline != nullptr ? Word{baseline->word(), baseline->place}
-                                                       : Word{"sequential", node.place}};
+  const auto file = node.find("file");
+  if (file && node.find("problem")) file->place.refuse("a problem has either 'problem' or 'file', not both");
+  if (file && leaves_folder(file->string())) file->place.refuse("must lie in the contest's folder");
+  const JsonNode& named = file ? *file : node.at("problem");
+  const auto baseline = node.find("baseline");
+  ProblemRules problem{
+      .letter = read_letter(node, position),
+      .problem = {named.word(), named.place},
+      .is_file = file.has_value(),
+      .types = read_words(node.find("types")),
+      .public_sizes = read_words(node.at("public")),
+      .hidden_sizes = read_words(node.find("hidden")),
+      .baseline = baseline ? Word{baseline->word(), baseline->place} : Word{"sequential", node.place}};
   if (problem.public_sizes.empty()) node.at("public").place.refuse("must list at least one size");
   return problem;
 }
@@ -66,8 +64,8 @@ std::vector<ProblemRules> read_problems(const JsonNode& list) {
   for (const JsonNode& node : list.items()) {
     ProblemRules problem = read_problem(node, problems.size());
     if (std::ranges::count(problems, problem.letter, &ProblemRules::letter) > 0) {
-      const JsonNode* const letter = node.find("letter");
-      (letter != nullptr ? *letter : node).place.refuse("another problem has the letter " + problem.letter);
+      const auto letter = node.find("letter");
+      (letter ? *letter : node).place.refuse("another problem has the letter " + problem.letter);
     }
     problems.push_back(std::move(problem));
   }
@@ -79,34 +77,34 @@ EntryLimits read_limits(const JsonNode& node) {
   node.allow_only(
       {"call_s", "compile_s", "sampling_s", "source_kib", "output_kib", "memory_mib", "heat_mib"});
   EntryLimits limits;
-  if (const auto* value = node.find("call_s")) limits.call_s = value->number(0.001, day_s);
-  if (const auto* value = node.find("compile_s")) limits.compile_s = value->number(0.001, day_s);
-  if (const auto* value = node.find("sampling_s")) limits.sampling_s = value->number(0, day_s);
-  if (const auto* value = node.find("source_kib")) limits.source_kib = value->integer(1, million);
-  if (const auto* value = node.find("output_kib")) limits.output_kib = value->integer(1, million);
-  if (const auto* value = node.find("memory_mib")) limits.memory_mib = value->integer(1, 100 * million);
-  if (const auto* value = node.find("heat_mib")) limits.heat_mib = value->integer(1, 100 * million);
+  if (const auto value = node.find("call_s")) limits.call_s = value->number(0.001, day_s);
+  if (const auto value = node.find("compile_s")) limits.compile_s = value->number(0.001, day_s);
+  if (const auto value = node.find("sampling_s")) limits.sampling_s = value->number(0, day_s);
+  if (const auto value = node.find("source_kib")) limits.source_kib = value->integer(1, million);
+  if (const auto value = node.find("output_kib")) limits.output_kib = value->integer(1, million);
+  if (const auto value = node.find("memory_mib")) limits.memory_mib = value->integer(1, 100 * million);
+  if (const auto value = node.find("heat_mib")) limits.heat_mib = value->integer(1, 100 * million);
   return limits;
 }
 
 Scoring read_scoring(const JsonNode& node) {
-  const bool in_full = node.kind == JsonNode::Kind::object;
+  const bool in_full = node.is_object();
   if (in_full) node.allow_only({"method", "cap", "free_attempts", "penalty"});
   const JsonNode& method = in_full ? node.at("method") : node;
   Scoring scoring{.method = static_cast<Scoring::Method>(method.choice({"geomean", "points"}))};
   if (!in_full) return scoring;
   for (const JsonNode& member : node.members()) {
-    if (scoring.method == Scoring::Method::geomean && &member != &method)
+    if (scoring.method == Scoring::Method::geomean && member.name != "method")
       member.place.refuse(R"(applies only to the method "points")");
   }
-  if (const auto* value = node.find("cap")) scoring.cap = value->number(0.001, million);
-  if (const auto* value = node.find("penalty")) scoring.penalty = value->number(0, million);
-  if (const auto* value = node.find("free_attempts"))
+  if (const auto value = node.find("cap")) scoring.cap = value->number(0.001, million);
+  if (const auto value = node.find("penalty")) scoring.penalty = value->number(0, million);
+  if (const auto value = node.find("free_attempts"))
     scoring.free_attempts = static_cast<int>(value->integer(1, million));
   return scoring;
 }
 
-std::vector<std::string> read_flags(const JsonNode* list) {
+std::vector<std::string> read_flags(const std::optional<JsonNode>& list) {
   std::vector<std::string> flags;
   for (const Word& flag : read_words(list)) {
     if (flag.text.find(" -") != std::string::npos)
@@ -119,12 +117,12 @@ std::vector<std::string> read_flags(const JsonNode* list) {
 TeamRules read_team(const JsonNode& node) {
   node.allow_only({"affiliation", "disqualified", "withdrawn"});
   TeamRules team;
-  if (const auto* value = node.find("affiliation")) team.affiliation = value->string();
-  if (const auto* value = node.find("disqualified")) {
-    if (value->kind != JsonNode::Kind::string) value->place.refuse("must be the reason, in quotes");
+  if (const auto value = node.find("affiliation")) team.affiliation = value->string();
+  if (const auto value = node.find("disqualified")) {
+    if (!value->is_string()) value->place.refuse("must be the reason, in quotes");
     team.disqualified = value->word();
   }
-  if (const auto* value = node.find("withdrawn")) team.withdrawn = value->boolean();
+  if (const auto value = node.find("withdrawn")) team.withdrawn = value->boolean();
   return team;
 }
 
@@ -148,20 +146,20 @@ Rules parse_rules(std::string_view bytes, const std::string& file) {
 
   Rules rules{.problems = read_problems(root.at("problems")),
               .libraries = read_words(root.find("libraries"))};
-  if (const auto* value = root.find("name")) rules.name = value->word();
-  if (const auto* value = root.find("limits")) rules.limits = read_limits(*value);
-  if (const auto* value = root.find("flags")) {
+  if (const auto value = root.find("name")) rules.name = value->word();
+  if (const auto value = root.find("limits")) rules.limits = read_limits(*value);
+  if (const auto value = root.find("flags")) {
     value->allow_only({"host", "cuda"});
     rules.host_flags = read_flags(value->find("host"));
     rules.cuda_flags = read_flags(value->find("cuda"));
   }
-  if (const auto* value = root.find("allow_declarations")) rules.allow_declarations = value->boolean();
-  if (const auto* value = root.find("require_sandbox")) rules.require_sandbox = value->boolean();
-  if (const auto* value = root.find("scoring")) rules.scoring = read_scoring(*value);
-  if (const auto* value = root.find("counts"))
+  if (const auto value = root.find("allow_declarations")) rules.allow_declarations = value->boolean();
+  if (const auto value = root.find("require_sandbox")) rules.require_sandbox = value->boolean();
+  if (const auto value = root.find("scoring")) rules.scoring = read_scoring(*value);
+  if (const auto value = root.find("counts"))
     rules.counts = static_cast<Counts>(value->choice({"last", "best"}));
-  if (const auto* value = root.find("deadline")) rules.deadline = read_moment(*value);
-  if (const auto* value = root.find("teams")) {
+  if (const auto value = root.find("deadline")) rules.deadline = read_moment(*value);
+  if (const auto value = root.find("teams")) {
     for (const JsonNode& team : value->members()) rules.teams[team.name] = read_team(team);
   }
   return rules;

@@ -82,17 +82,16 @@ Header read_header(std::string_view source) {
   return header;
 }
 
-std::string language_obstacle(const Header& header, std::string_view extension) {
+std::string language_obstacle(const Header& header, bool is_cuda) {
   const std::string& language = header.language;
   if (language.find("MPI") != npos) {
     return fmt::format(
         "CPP_LANG={} needs MPI, and an entry runs as one process on one machine: use CUDA or C+OPENMP",
         language);
   }
-  if (language == "CUDA") return extension == ".cu" ? "" : "CPP_LANG=CUDA needs a file that ends in .cu";
+  if (language == "CUDA") return is_cuda ? "" : "CPP_LANG=CUDA needs a file that ends in .cu";
   if (language == "C+OPENMP" || language == "C")
-    return extension != ".cu" ? ""
-                              : fmt::format("CPP_LANG={} needs a file that ends in .c or .cpp", language);
+    return !is_cuda ? "" : fmt::format("CPP_LANG={} needs a file that ends in .c or .cpp", language);
   return language.empty() ? "" : fmt::format("CPP_LANG={} is unknown: use CUDA or C+OPENMP", language);
 }
 

@@ -17,8 +17,9 @@ struct Header {
 /// Reads the comments that come before any code. A value ends at the next key or with its line.
 Header read_header(std::string_view source);
 
-/// Why an entry in the header's language cannot be judged from a file with this extension; empty if it can.
-std::string language_obstacle(const Header& header, std::string_view extension);
+/// Why an entry in the header's language cannot be judged from a file that is, or is not, CUDA; empty if it
+/// can.
+std::string language_obstacle(const Header& header, bool is_cuda);
 
 bool is_identifier(std::string_view text);
 

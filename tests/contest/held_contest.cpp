@@ -53,13 +53,13 @@ contest::JsonNode HeldContest::standing(const std::string& team) const {
 std::string HeldContest::result(const std::string& team, const std::string& member,
                                 const std::string& letter) const {
   const contest::JsonNode row = standing(team);
-  const contest::JsonNode* const cell = row.at("problems").find(letter);
-  const contest::JsonNode* const value = cell != nullptr ? cell->find(member) : nullptr;
-  return value != nullptr ? value->text : "";
+  const auto cell = row.at("problems").find(letter);
+  const auto value = cell ? cell->find(member) : std::nullopt;
+  return value ? value->text() : "";
 }
 
 std::string HeldContest::record_holder() const {
-  return board().at("records").children.at(0).at("team").string();
+  return board().at("records").items().at(0).at("team").string();
 }
 
 int HeldContest::judgements() const {

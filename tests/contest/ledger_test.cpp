@@ -66,6 +66,11 @@ TEST_F(Ledgers, KeepEveryVersionOnce) {
   EXPECT_TRUE(intake.teams.contains("t"));
 }
 
+TEST_F(Ledgers, TakeEveryLanguageThatTheJudgeDoes) {
+  for (const char* file : {"t/a.c", "t/a.cc", "t/a.cpp", "t/a.cxx", "t/a.cu"}) submit(file, file);
+  EXPECT_EQ(take().size(), 5);
+}
+
 TEST_F(Ledgers, AnIncludedFileIsPartOfItsEntry) {
   submit("t/a.c", "#include \"lib/x.h\"\n#include \"part.c\"");
   submit("t/b.c", "alone");

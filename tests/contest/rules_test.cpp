@@ -116,6 +116,15 @@ TEST(Rules, AComplaintNamesTheLineAndTheKey) {
   EXPECT_THAT(complaint("[]"), HasSubstr("must be an object"));
 }
 
+TEST(Moments, TakeTheFormsOfRfc3339) {
+  for (const char* text : {"2026-06-30T23:30:00Z", "2026-06-30t23:30:00.75z", "2026-07-01 01:30 +0200",
+                           "2026-06-30T18:00-05:30"})
+    EXPECT_EQ(moment_text(read_moment(parse_json('"' + std::string(text) + '"', "x"))),
+              "2026-06-30T23:30:00Z");
+  for (const char* text : {R"("26-06-30T23:30Z")", R"("2026-06-30")", R"("2026-06-30T24:30Z")"})
+    EXPECT_THROW(read_moment(parse_json(text, "x")), UsageError) << text;
+}
+
 TEST(Header, HasItsKeysOnOneLineOrMany) {
   for (const std::string_view source : {
            "/* CPP_CONTEST=spring 2015 CPP_PROBLEM=B CPP_LANG=C+OPENMP CPP_PROCESSES_PER_NODE=saturno 1 */ "
@@ -136,12 +145,12 @@ TEST(Header, HasItsKeysOnOneLineOrMany) {
 }
 
 TEST(Header, NamesALanguageThatCanRun) {
-  EXPECT_EQ(language_obstacle({.language = "CUDA"}, ".cu"), "");
-  EXPECT_EQ(language_obstacle({.language = "C+OPENMP"}, ".cpp"), "");
-  EXPECT_EQ(language_obstacle({}, ".c"), "");
-  EXPECT_THAT(language_obstacle({.language = "C+OPENMP+MPI"}, ".c"), HasSubstr("needs MPI"));
-  EXPECT_THAT(language_obstacle({.language = "CUDA"}, ".c"), HasSubstr(".cu"));
-  EXPECT_THAT(language_obstacle({.language = "COBOL"}, ".c"), HasSubstr("unknown"));
+  EXPECT_EQ(language_obstacle({.language = "CUDA"}, true), "");
+  EXPECT_EQ(language_obstacle({.language = "C+OPENMP"}, false), "");
+  EXPECT_EQ(language_obstacle({}, false), "");
+  EXPECT_THAT(language_obstacle({.language = "C+OPENMP+MPI"}, false), HasSubstr("needs MPI"));
+  EXPECT_THAT(language_obstacle({.language = "CUDA"}, false), HasSubstr(".cu"));
+  EXPECT_THAT(language_obstacle({.language = "COBOL"}, false), HasSubstr("unknown"));
 }
 
 TEST(SourceText, AFunctionIsNamedOnlyInCode) {
