@@ -60,6 +60,13 @@ if with_cuda
   endif
 endif
 
+test_libraries = []
+if with_program
+  test_libraries += dependency('gtest', main: true, required: get_option('tests'), include_type: 'system')
+  test_libraries += dependency('gmock', required: get_option('tests'), include_type: 'system')
+endif
+subdir('pch')
+
 # Each folder lists its CUDA files here, by their paths from the root. Those named *_sm90.cu are for Hopper alone.
 cuda_files = []
 if with_program

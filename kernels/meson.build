@@ -26,4 +26,4 @@ else
   endforeach
   host_files += configure_file(input: 'unbuilt.cpp.in', output: 'unbuilt.cpp', configuration: {'VARIANTS': ', '.join(unbuilt)})
 endif
-kernels_host = static_library('kernels', host_files, dependencies: device)
+kernels_host = static_library('kernels', host_files, dependencies: device, kwargs: numerics)

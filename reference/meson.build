@@ -12,7 +12,7 @@ foreach problem : ['gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
   subdir(problem)
 endforeach
 
-reference_code = static_library('references', reference_sources, dependencies: [core, lapack])
+reference_code = static_library('references', reference_sources, dependencies: [core, lapack], kwargs: numerics)
 if with_program
   references = declare_dependency(link_whole: reference_code, dependencies: [core, measuring, lapack])
 endif

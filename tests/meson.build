@@ -1,8 +1,14 @@
-gtest = dependency('gtest', main: true, required: get_option('tests'), include_type: 'system')
-gmock = dependency('gmock', required: get_option('tests'), include_type: 'system')
-if not gtest.found() or not gmock.found()
+plain_gtest = test_libraries[0]
+gmock = test_libraries[1]
+if not plain_gtest.found() or not gmock.found()
   subdir_done()
 endif
+# What depends on this is not optimised, and starts from the precompiled header.
+gtest = declare_dependency(
+  compile_args: precompiled['testing']['cpp_args'],
+  sources: precompiled['testing']['sources'],
+  dependencies: [test_libraries, fmt, threads],
+)
 
 subdir('files')
 subdir('harness')

@@ -9,9 +9,6 @@ if with_program
   base_dependencies += dependency('libcrypto', include_type: 'system')
 endif
 
-# For code that is on no clock and touches no matrix: it compiles in a third of the time.
-plumbing = {'cpp_pch': meson.current_source_dir() / 'pch/plumbing.hpp', 'override_options': ['optimization=1']}
-
 base = declare_dependency(
   link_with: static_library(
     'base', base_sources, include_directories: root, dependencies: base_dependencies, kwargs: plumbing,

@@ -21,6 +21,7 @@ matrix_files = declare_dependency(
     'table_layout.cpp',
     'writer.cpp',
     dependencies: [base, zlib],
+    kwargs: numerics,
   ),
   dependencies: [base, zlib],
 )

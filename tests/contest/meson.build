@@ -4,7 +4,6 @@ test(
     'contest_parts_test',
     'ledger_test.cpp', 'rules_test.cpp', 'scoring_test.cpp',
     dependencies: [contests, driver],
-    override_options: 'optimization=0',
   ),
   protocol: 'gtest',
 )
@@ -12,7 +11,7 @@ test(
 test(
   'blocksquare',
   executable(
-    'blocksquare_test', 'blocksquare_test.cpp', dependencies: [references, gtest, gmock], override_options: 'optimization=0',
+    'blocksquare_test', 'blocksquare_test.cpp', dependencies: [references, gtest, gmock],
   ),
   protocol: 'gtest',
   timeout: 120,
@@ -22,7 +21,6 @@ contest_program_test = executable(
   'contest_program_test',
   'held_contest.cpp', 'running_test.cpp', 'spreading_test.cpp',
   dependencies: [driver, contests],
-  override_options: 'optimization=0',
 )
 foreach suite : ['Contest', 'Shards', 'Example']
   test(

@@ -13,7 +13,6 @@ test(
     'text_test.cpp',
     'unreadable_test.cpp',
     dependencies: [matrix_files, gtest, gmock],
-    override_options: 'optimization=0',
   ),
   protocol: 'gtest',
   timeout: 120,

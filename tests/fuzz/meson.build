@@ -19,7 +19,7 @@ foreach name, reader : {'matrix': matrix_files, 'results': results, 'contest': c
       'fuzz_seeds_' + name,
       executable(
         name + '_replay', name + '_target.cpp', 'replay.cpp',
-        dependencies: [reader, gtest], override_options: 'optimization=0',
+        dependencies: [reader, gtest],
       ),
       env: {'PODIUM_SEEDS': meson.current_source_dir() / 'seeds' / name},
       protocol: 'gtest',

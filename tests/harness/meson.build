@@ -6,7 +6,6 @@ test(
     'layout_test.cpp', 'random_test.cpp', 'rounds_test.cpp', 'scalar_test.cpp', 'statistics_test.cpp',
     'threads_test.cpp',
     dependencies: [measuring, gtest],
-    override_options: 'optimization=1',
   ),
   protocol: 'gtest',
   timeout: 120,

@@ -1,13 +1,13 @@
 # cpu/ and gpu/ hold small submissions, cheating and honest, which the judge itself compiles.
 judge_driver = declare_dependency(
-  link_with: static_library('judge_driver', 'judging.cpp', dependencies: driver, override_options: 'optimization=0'),
+  link_with: static_library('judge_driver', 'judging.cpp', dependencies: driver),
   dependencies: driver,
 )
 
 foreach name : ['cheats', 'building', 'usage', 'guards', 'gpu']
   test(
     'judge_' + name,
-    executable('judge_' + name + '_test', name + '_test.cpp', dependencies: [judge_driver, workers], override_options: 'optimization=0'),
+    executable('judge_' + name + '_test', name + '_test.cpp', dependencies: [judge_driver, workers]),
     depends: podium,
     env: program_environment,
     protocol: 'gtest',
@@ -20,7 +20,7 @@ test(
   'judge_pieces',
   executable(
     'judge_pieces_test', 'pieces_test.cpp',
-    dependencies: [judging, gtest, gmock], override_options: 'optimization=0',
+    dependencies: [judging, gtest, gmock],
   ),
   protocol: 'gtest',
 )

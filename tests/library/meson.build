@@ -3,7 +3,7 @@ test(
   'elementwise',
   executable(
     'elementwise_test', 'elementwise_test.cpp',
-    dependencies: [references, gtest, gmock], override_options: 'optimization=0',
+    dependencies: [references, gtest, gmock],
   ),
   protocol: 'gtest',
   timeout: 120,
@@ -16,7 +16,6 @@ test(
     cpp_args: with_cuda ? '-DWITH_CUDA' : [],
     link_with: requirements,
     dependencies: [podium_dep, device, gtest, gmock],
-    override_options: 'optimization=0',
   ),
   protocol: 'gtest',
   is_parallel: false,
@@ -34,7 +33,7 @@ foreach name, file : with_cuda ? {'matrix_test': 'matrix_test.cu', 'matrices': '
   endif
   built = executable(
     name, file,
-    cuda_args: flags, dependencies: [podium_dep, cuda, name == 'matrix_test' ? gtest : []], link_language: 'cpp',
+    cuda_args: flags, dependencies: [podium_dep, cuda, name == 'matrix_test' ? plain_gtest : []], link_language: 'cpp',
   )
   if name == 'matrix_test'
     test('library_matrix', built, protocol: 'gtest', is_parallel: false, timeout: 120)
@@ -45,7 +44,7 @@ endforeach
 
 test(
   'library_examples',
-  executable('examples_test', 'examples_test.cpp', dependencies: [driver, podium_dep], override_options: 'optimization=0'),
+  executable('examples_test', 'examples_test.cpp', dependencies: [driver, podium_dep]),
   depends: [podium, libpodium, examples],
   env: program_environment + {
     'PODIUM_EXAMPLES': meson.current_build_dir(),

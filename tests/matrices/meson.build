@@ -5,7 +5,6 @@ test(
     'matrix_commands_test',
     'gpu_test.cpp', 'multiply_test.cpp', 'solve_test.cpp', 'svd_test.cpp',
     dependencies: [driver, matrix_files],
-    override_options: 'optimization=0',
   ),
   depends: [podium, impostors],
   env: program_environment,

@@ -1,11 +1,11 @@
 # Tests that start the program as a user does. `impostors` is podium with deliberately wrong variants linked in.
 impostors = executable(
   'impostors', 'gemm_impostors.cpp', 'solve_impostors.cpp', 'unruly_impostors.cpp',
-  dependencies: program, link_language: 'cpp',
+  dependencies: program, link_language: 'cpp', kwargs: numerics,
 )
 
 driver = declare_dependency(
-  link_with: static_library('driver', 'driver.cpp', dependencies: results),
+  link_with: static_library('driver', 'driver.cpp', dependencies: [results, gtest]),
   dependencies: [results, gtest, gmock],
 )
 program_environment = {
@@ -18,7 +18,7 @@ program_environment = {
 foreach name : ['verdicts', 'isolation', 'command_line', 'inputs', 'gpu']
   test(
     'program_' + name,
-    executable('program_' + name + '_test', name + '_test.cpp', dependencies: driver, override_options: 'optimization=0'),
+    executable('program_' + name + '_test', name + '_test.cpp', dependencies: driver),
     depends: [podium, impostors],
     env: program_environment,
     protocol: 'gtest',

@@ -6,7 +6,6 @@ test(
     'gemm_test.cpp', 'openblas_test.cpp', 'solve_test.cpp', 'spoiled_openblas.cpp',
     dependencies: [references, gtest, gmock],
     link_args: ['-Wl,--wrap=cblas_dgemm', '-Wl,--wrap=LAPACKE_dgetrs_work'],
-    override_options: 'optimization=0',
   ),
   protocol: 'gtest',
   timeout: 120,

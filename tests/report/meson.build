@@ -1,5 +1,5 @@
 # Tests of results files, reports and comparisons.
-sample_runs = static_library('sample_runs', 'run_program.cpp', 'sample_runs.cpp', dependencies: results)
+sample_runs = static_library('sample_runs', 'run_program.cpp', 'sample_runs.cpp', dependencies: [results, gtest])
 
 foreach name : ['results_file', 'standings', 'formats', 'page', 'compare']
   test(
