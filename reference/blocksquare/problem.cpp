@@ -120,7 +120,8 @@ class BlockSquareProblem final : public Problem {
   }
 
   [[nodiscard]] std::optional<Starter> starter(DType /*dtype*/, bool cuda) const override {
-    return cuda ? Starter{cuda_helpers, cuda_body} : Starter{"", host_body};
+    if (cuda) return Starter{cuda_helpers, cuda_body};
+    return Starter{"", host_body};
   }
 };
 

@@ -129,7 +129,8 @@ std::optional<Starter> solve_starter(DType dtype, bool cuda) {
     helpers += prefix + function;
   }
   helpers += prefix + exchange;
-  return cuda ? Starter{helpers + kernels, launches} : Starter{helpers, host_body};
+  if (cuda) return Starter{helpers + kernels, launches};
+  return Starter{helpers, host_body};
 }
 
 }  // namespace podium

@@ -198,9 +198,14 @@ EntryPoint svd_entry_point() {
 }
 
 Starter svd_starter(DType dtype, bool cuda) {
-  const std::string helpers = std::string(cuda ? on_device : on_host) + numbers +
-                              (is_complex_dtype(dtype) ? complex_conversions : real_conversions) + steps;
-  return cuda ? Starter{helpers + kernels, launches} : Starter{helpers, host_body};
+  Starter starter;
+  for (const char* part : {cuda ? on_device : on_host, numbers,
+                           is_complex_dtype(dtype) ? complex_conversions : real_conversions, steps}) {
+    starter.helpers += part;
+  }
+  if (cuda) starter.helpers += kernels;
+  starter.body = cuda ? launches : host_body;
+  return starter;
 }
 
 }  // namespace podium
