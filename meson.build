@@ -14,6 +14,7 @@ with_program = get_option('program').disable_auto_if(meson.is_subproject()).allo
 root = include_directories('.')
 fmt = dependency('fmt', include_type: 'system')
 threads = dependency('threads')
+join_sources = find_program('scripts/join-sources')
 
 # Designated initialisers name only the fields that differ from their defaults. And g++ 12 sees overlapping copies
 # in ordinary std::string code.
@@ -54,7 +55,11 @@ if with_cuda
   portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
   hopper_flags = ['-gencode=arch=compute_90a,code=sm_90a']
   recorded_cuda_flags = portable_flags + hopper_flags
-  if get_option('werror')
+  if get_option('gpu_archs')[-1].to_int() < 90
+    # Such a build never runs Hopper's kernels, even on Hopper. They have only to link.
+    hopper_flags = ['-gencode=arch=compute_90a,code=compute_90a', '--Ofast-compile=max']
+    recorded_cuda_flags = portable_flags
+  elif get_option('werror')
     # A spilled register or a serialised wgmma costs these kernels much of their speed.
     hopper_flags += '-Xptxas=--warn-on-spills,--warning-as-error'
   endif
@@ -84,15 +89,29 @@ subdir('kernels')
 needs_depfile_flags = meson.version().version_compare('<1.4')
 # A parent project's debug build would add -G, which ruins these kernels.
 kernel_options = meson.is_subproject() ? ['buildtype=release', 'optimization=3', 'debug=false'] : []
+cuda_units = {}
+joined = []
+foreach name, members : joined_cuda_files
+  paths = []
+  foreach member : members
+    paths += member.startswith('../') ? member.substring(3) : 'kernels' / member
+  endforeach
+  cuda_units += {name: paths}
+  joined += paths
+endforeach
+foreach file : cuda_files
+  cuda_units += file in joined ? {} : {file.replace('.cu', '').underscorify(): [file]}
+endforeach
+
 gpu_code = [kernels_host]
-foreach file : with_cuda ? cuda_files : []
-  name = file.underscorify()
-  flags = cuda_flags + (file.endswith('_sm90.cu') ? hopper_flags : portable_flags)
+foreach name, paths : with_cuda ? cuda_units : {}
+  flags = cuda_flags + (name.endswith('_sm90') ? hopper_flags : portable_flags)
   if needs_depfile_flags
-    flags += ['-MD', '-MF', meson.current_build_dir() / 'lib@0@.a.p/@1@.o.d'.format(name, file.replace('/', '_'))]
+    flags += ['-MD', '-MF', meson.current_build_dir() / 'libcuda_@0@.a.p/meson-generated_.._@0@.cu.o.d'.format(name)]
   endif
+  unit = custom_target(output: name + '.cu', command: [join_sources, paths], depend_files: paths, capture: true)
   gpu_code += static_library(
-    name, file, cuda_args: flags, include_directories: root, dependencies: cuda, override_options: kernel_options,
+    'cuda_' + name, unit, cuda_args: flags, include_directories: root, dependencies: cuda, override_options: kernel_options,
   )
 endforeach
 kernels = declare_dependency(link_whole: gpu_code, dependencies: device)

@@ -26,4 +26,28 @@ else
   endforeach
   host_files += configure_file(input: 'unbuilt.cpp.in', output: 'unbuilt.cpp', configuration: {'VARIANTS': ', '.join(unbuilt)})
 endif
-kernels_host = static_library('kernels', host_files, dependencies: device, kwargs: numerics)
+kernels_host = static_library('kernels', host_files, dependencies: device)
+
+# nvcc spends some seven seconds on the headers of any file, so the files of a line are compiled as one: see
+# scripts/join-sources. A file that is in no line is compiled alone. The longest come first, to start first.
+joined_cuda_files = {
+  'reduction': ['svd/bidiagonal/reduction.cu'],
+  'panel': ['solve/lu/panel.cu'],
+  'jacobi': ['svd/jacobi.cu', 'svd/bidiagonal.cu', 'svd/bidiagonal/side.cu'],
+  'dmma': ['gemm/dmma.cu', 'gemm/split_k.cu'],
+  'tf32_sm90': ['gemm/wgmma/tf32_sm90.cu', 'gemm/dmma/pipelined_sm90.cu'],
+  'bf16_sm90': ['gemm/wgmma/bf16_sm90.cu'],
+  'f16_sm90': ['gemm/wgmma/f16_sm90.cu'],
+  'tiled': ['gemm/register_tiled.cu', 'gemm/shared_tiled.cu'],
+  'substitution': ['solve/lu/substitution.cu', 'solve/lu/small.cu', 'svd/bidiagonal/spectrum.cu'],
+  'split_f16_sm90': ['gemm/split_f16/multiply_sm90.cu', 'gemm/dmma/complex_sm90.cu'],
+  # libpodium calls nothing in these two, and so needs no cuSOLVER.
+  'plain': ['gemm/naive.cu', 'gemm/grid_stride.cu', 'solve/column_wise.cu', 'blocksquare/per_block.cu', 'svd/gram.cu',
+            'svd/vendor/column_major.cu'],
+  'executor': ['../harness/device/cuda_executor.cu', '../reference/device/gemm_reference.cu', 'ceilings/portable.cu',
+               'solve/cusolver.cu', 'elementwise/naive.cu', 'elementwise/best.cu'],
+  'ozaki_sm90': ['gemm/ozaki/multiply_sm90.cu', 'ceilings/wgmma_sm90.cu'],
+  'wmma': ['gemm/wmma.cu', 'api/staging_kernels.cu', '../harness/device/built_arch.cu'],
+  'rebuild': ['gemm/ozaki/rebuild.cu', 'gemm/ozaki/measure.cu'],
+  'pack': ['gemm/ozaki/pack.cu', 'gemm/wgmma/repack.cu'],
+}

@@ -11,7 +11,7 @@ build_needs=(g++ meson ninja-build pkg-config libopenblas-dev liblapacke-dev lib
   nlohmann-json3-dev libbenchmark-dev zlib1g-dev libssl-dev)
 test_needs=(libgtest-dev libgmock-dev)
 # shellcheck disable=SC2034
-lint_needs=(clang-format-22 clang-tidy-22 shellcheck)
+lint_needs=(clang-22 clang-format-22 clang-tidy-22 shellcheck)
 
 say() { printf 'podium: %s\n' "$*" >&2; }
 
@@ -153,7 +153,8 @@ configure() {
   if [[ -n $nvcc ]]; then
     compilers+=" $(realpath -- "$nvcc") $("$nvcc" --version | tail -n 1)"
     archs=$(card_archs)
-    options=(-Dcuda=enabled ${archs:+"-Dgpu_archs=$archs"})
+    # Without a card, the oldest architecture alone: its PTX runs on every later one.
+    options=(-Dcuda=enabled "-Dgpu_archs=${archs:-75}")
   fi
   read -ra own_options <<<"${PODIUM_BUILD_OPTIONS:-}"
   options+=("${own_options[@]}")
@@ -163,6 +164,9 @@ configure() {
 
   say "setting up $build_dir with ${options[*]}"
   [[ -n $nvcc ]] || say "building for the CPU alone: $why_no_cuda"
+  if [[ -n $nvcc && -z $archs && ${own_options[*]} != *-D@(gpu_archs|cuda=disabled)* ]]; then
+    say "no card here, so only the portable kernels are built; for an H100 elsewhere, set PODIUM_BUILD_OPTIONS=-Dgpu_archs=90"
+  fi
   # Ninja notices new flags, but not a new compiler under the old name.
   if is_configured && [[ $(head -n 1 -- "$stamp") != "$compilers" ]]; then
     ninja -C "$build_dir" -t clean >/dev/null || true
