@@ -5,10 +5,15 @@ if not plain_gtest.found() or not gmock.found()
 endif
 # What depends on this is not optimised, and starts from the precompiled header.
 gtest = declare_dependency(
-  compile_args: precompiled['testing']['cpp_args'],
+  compile_args: precompiled['testing']['cpp_args'] + (with_cuda ? ['-DWITH_CUDA'] : []),
   sources: precompiled['testing']['sources'],
   dependencies: [test_libraries, fmt, threads],
 )
+
+# Tests that only check answers share the card, and start first, being the longest. Those that time it or fill its
+# memory come last, one at a time.
+sharing_the_card = {'protocol': 'gtest', 'priority': 1, 'timeout': 1200}
+alone_on_the_card = {'protocol': 'gtest', 'priority': -1, 'timeout': 600, 'is_parallel': not with_cuda}
 
 subdir('files')
 subdir('harness')
@@ -21,6 +26,8 @@ subdir('matrices')
 subdir('fuzz')
 subdir('svd')
 subdir('library')
+subdir('released')
+subdir('sources')
 if with_cuda
   subdir('cuda')
 endif

@@ -29,8 +29,7 @@ foreach suite : ['Contest', 'Shards', 'Example']
     args: '--gtest_filter=' + suite + '.*',
     depends: podium,
     env: program_environment,
-    protocol: 'gtest',
-    timeout: 600,
+    kwargs: suite == 'Example' ? alone_on_the_card : {'protocol': 'gtest', 'timeout': 600},
   )
 endforeach
 

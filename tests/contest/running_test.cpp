@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "tests/card.hpp"
 #include "tests/contest/held_contest.hpp"
 
 namespace podium::driver {
@@ -318,7 +319,8 @@ TEST(Example, RunsWithoutAGpu) {
 
 TEST(Example, ItsCudaTeamsRunOnTheCard) {
   HeldContest contest("", true);
-  if (contest.run(R"("$podium" contest c --require-gpu)").status == 3) GTEST_SKIP() << "there is no GPU";
+  const Outcome empty = contest.run(R"("$podium" contest c --require-gpu)");
+  if (empty.status == 3) PODIUM_SKIP_WITHOUT_CARD(empty.err);
   const fs::path example = environment("PODIUM_SOURCES") + "/examples/contest";
   for (const char* file : {"contest.json", "smooth.cpp"})
     contest.write(fs::path("c") / file, read_file(example / file));

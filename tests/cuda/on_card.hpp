@@ -10,6 +10,7 @@
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
 #include "harness/worker/executor.hpp"
+#include "tests/card.hpp"
 #include "tests/reference/staged_task.hpp"
 
 namespace podium {
@@ -20,7 +21,7 @@ class OnCard : public testing::Test {
     try {
       executor_ = make_cuda_executor(0, 0);
     } catch (const Unsupported& absent) {
-      GTEST_SKIP() << absent.what();
+      PODIUM_SKIP_WITHOUT_CARD(absent.what());
     }
   }
 

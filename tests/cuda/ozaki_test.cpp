@@ -127,7 +127,7 @@ class OzakiOnCard : public OnCard {
  protected:
   void SetUp() override {
     OnCard::SetUp();
-    if (!IsSkipped() && card().arch != 90) GTEST_SKIP() << "ozaki needs Hopper";
+    if (!IsSkipped() && !HasFatalFailure() && card().arch != 90) GTEST_SKIP() << "ozaki needs Hopper";
   }
 
   Gemm<T> loaded(const std::string& pattern, const Shape& shape = {768, 640, 1025}) {

@@ -1,4 +1,5 @@
 // Submissions on the card that the machine has. Without one, every test here is skipped.
+#include "tests/card.hpp"
 #include "tests/judge/judging.hpp"
 
 namespace podium::driver {
@@ -11,7 +12,7 @@ class GpuJudge : public testing::Test {
  protected:
   void SetUp() override {
     static const Outcome doctor = Bench(true).podium("doctor --require-gpu");
-    if (occurrences(doctor.err, "--require-gpu: ") > 0) GTEST_SKIP() << doctor.err;
+    if (occurrences(doctor.err, "--require-gpu: ") > 0) PODIUM_SKIP_WITHOUT_CARD(doctor.err);
     ASSERT_EQ(doctor.status, 0) << doctor;
     bench.fetch("tests/judge/gpu");
     bench.fetch("examples/submissions");

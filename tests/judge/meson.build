@@ -10,9 +10,7 @@ foreach name : ['cheats', 'building', 'usage', 'guards', 'gpu']
     executable('judge_' + name + '_test', name + '_test.cpp', dependencies: [judge_driver, workers]),
     depends: podium,
     env: program_environment,
-    protocol: 'gtest',
-    is_parallel: name != 'gpu',
-    timeout: 600,
+    kwargs: name == 'gpu' ? alone_on_the_card : {'protocol': 'gtest', 'timeout': 600},
   )
 endforeach
 

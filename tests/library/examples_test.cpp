@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <podium/podium.h>
 
+#include "tests/card.hpp"
 #include "tests/program/driver.hpp"
 
 namespace podium::driver {
@@ -18,7 +19,7 @@ TEST(Examples, InC) {
 }
 
 TEST(Examples, InCuda) {
-  if (podium_check_requirements() != PODIUM_OK) GTEST_SKIP() << podium_last_error();
+  if (podium_check_requirements() != PODIUM_OK) PODIUM_SKIP_WITHOUT_CARD(podium_last_error());
   const Outcome outcome = Sandbox(/*with_gpu=*/true).run("\"$PODIUM_EXAMPLES/matrices\"");
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(outcome.out,

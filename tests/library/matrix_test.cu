@@ -6,6 +6,8 @@
 #include <numeric>
 #include <podium/podium.cuh>
 
+#include "../card.hpp"
+
 namespace podium {
 namespace {
 
@@ -47,7 +49,7 @@ TEST(MatrixWithoutCard, SaysWhatIsMissing) {
 class MatrixOnCard : public testing::Test {
  protected:
   void SetUp() override {
-    if (podium_check_requirements() != PODIUM_OK) GTEST_SKIP() << podium_last_error();
+    if (podium_check_requirements() != PODIUM_OK) PODIUM_SKIP_WITHOUT_CARD(podium_last_error());
   }
 };
 

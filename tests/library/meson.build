@@ -13,13 +13,10 @@ test(
   'library',
   executable(
     'library_test', 'interface_test.cpp', 'operations_test.cpp', 'test_matrix.cpp',
-    cpp_args: with_cuda ? '-DWITH_CUDA' : [],
     link_with: requirements,
     dependencies: [podium_dep, device, gtest, gmock],
   ),
-  protocol: 'gtest',
-  is_parallel: false,
-  timeout: 180,
+  kwargs: sharing_the_card,
 )
 
 add_languages('c', native: false)
@@ -36,7 +33,7 @@ foreach name, file : with_cuda ? {'matrix_test': 'matrix_test.cu', 'matrices': '
     cuda_args: flags, dependencies: [podium_dep, cuda, name == 'matrix_test' ? plain_gtest : []], link_language: 'cpp',
   )
   if name == 'matrix_test'
-    test('library_matrix', built, protocol: 'gtest', is_parallel: false, timeout: 120)
+    test('library_matrix', built, kwargs: sharing_the_card)
   else
     examples += built
   endif
@@ -52,7 +49,5 @@ test(
     'PODIUM_PREFIX': get_option('prefix'),
     'PODIUM_MESON': find_program('meson').full_path(),
   },
-  protocol: 'gtest',
-  is_parallel: false,
-  timeout: 600,
+  kwargs: sharing_the_card,
 )

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <thread>
 
+#include "tests/card.hpp"
 #include "tests/library/test_matrix.hpp"
 
 namespace podium::library_test {
@@ -21,7 +22,7 @@ class Library : public testing::TestWithParam<Memory> {
  protected:
   void SetUp() override {
     const bool needs_card = GetParam() == Memory::device || GetParam() == Memory::managed;
-    if (needs_card && podium_check_requirements() != PODIUM_OK) GTEST_SKIP() << podium_last_error();
+    if (needs_card && podium_check_requirements() != PODIUM_OK) PODIUM_SKIP_WITHOUT_CARD(podium_last_error());
   }
 
   static void for_each_storage(const std::function<void(const Storage&)>& body,

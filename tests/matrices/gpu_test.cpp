@@ -1,4 +1,5 @@
 // The three subcommands on a card.
+#include "tests/card.hpp"
 #include "tests/matrices/commands.hpp"
 
 namespace podium::driver {
@@ -14,7 +15,7 @@ TEST_F(CommandsOnGpu, UseBestAndGiveTheRightAnswers) {
   box.write("A", "2.5 1\n1 2.5\n");
   box.write("b", "5.75\n6.5\n");
   if (podium("multiply A A --require-gpu").err.find("podium: --require-gpu") != std::string::npos) {
-    GTEST_SKIP() << "no GPU";
+    PODIUM_SKIP_WITHOUT_CARD(box.errors_so_far());
   }
   for (const auto& [arguments, values] :
        {std::pair("multiply A A", Values{7.25, 5, 5, 7.25}), std::pair("solve A b", Values{1.5, 2}),

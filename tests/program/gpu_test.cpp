@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tests/card.hpp"
 #include "tests/program/driver.hpp"
 
 namespace podium::driver {
@@ -14,7 +15,7 @@ class Gpu : public testing::Test {
   /// A card that is there but does not work is a failure, not a reason to skip.
   void SetUp() override {
     static const Outcome doctor = Sandbox(true).run(R"("$podium" doctor --require-gpu)");
-    if (occurrences(doctor.err, "--require-gpu: ") > 0) GTEST_SKIP() << doctor.err;
+    if (occurrences(doctor.err, "--require-gpu: ") > 0) PODIUM_SKIP_WITHOUT_CARD(doctor.err);
     ASSERT_EQ(doctor.status, 0) << doctor;
   }
 

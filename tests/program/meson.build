@@ -15,14 +15,28 @@ program_environment = {
   'PODIUM_VARIANT_FILES': ' '.join(variant_files),
 }
 
-foreach name : ['verdicts', 'isolation', 'command_line', 'inputs', 'gpu']
+foreach name : ['verdicts', 'isolation', 'command_line', 'inputs']
   test(
     'program_' + name,
     executable('program_' + name + '_test', name + '_test.cpp', dependencies: driver),
     depends: [podium, impostors],
     env: program_environment,
     protocol: 'gtest',
-    is_parallel: name != 'gpu',
-    timeout: name == 'gpu' ? 1200 : 300,
+    timeout: 300,
   )
 endforeach
+
+program_gpu_test = executable('program_gpu_test', 'gpu_test.cpp', dependencies: driver)
+gpu_checks = {'check': 'Gpu.PassesCheck', 'turing': 'Gpu.PassesCheckAsTuring', 'ampere': 'Gpu.PassesCheckAsAmpere'}
+filters = []
+foreach name, filter : gpu_checks
+  filters += filter
+  test(
+    'program_gpu_' + name, program_gpu_test,
+    args: '--gtest_filter=' + filter, depends: podium, env: program_environment, kwargs: sharing_the_card,
+  )
+endforeach
+test(
+  'program_gpu', program_gpu_test,
+  args: '--gtest_filter=-' + ':'.join(filters), depends: podium, env: program_environment, kwargs: alone_on_the_card,
+)

@@ -12,8 +12,6 @@ if with_cuda
   test(
     'svd_kernels',
     executable('svd_kernels_test', 'kernels_test.cpp', dependencies: [references, kernels, gtest, gmock], link_language: 'cpp'),
-    protocol: 'gtest',
-    is_parallel: false,
-    timeout: 600,
+    kwargs: sharing_the_card,
   )
 endif
