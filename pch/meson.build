@@ -2,7 +2,7 @@
 # GCC finds the result in that library's folder, and any other compiler reads the header itself.
 kinds = {
   # On no clock, and touches no matrix.
-  'plumbing': {'header': 'common.hpp', 'flags': ['-O1'], 'needs': []},
+  'plumbing': {'header': 'common.hpp', 'flags': [get_option('optimization') == '0' ? '-O0' : '-O1'], 'needs': []},
   # Optimised as the build says.
   'numerics': {'header': 'common.hpp', 'flags': [], 'needs': []},
   # Fortified functions need the optimiser.

@@ -10,10 +10,10 @@ A table is written by hand, under a comment that marks it. Its right-aligned col
     |---|--:|--:|
     | f32 | 2.11 | 3.55 |
 
-A cell is described by the words of the comment's first line, of its row's first cell and of its column's heading.
-A line `LABEL = WORDS` replaces a label's own words. Each word names one of FIGURES, of which the last counts, or
-narrows the records: a folder of results/, a problem, type, variant, mode or shape, or the n of a square one.
-Without a mode it is `cold`. A cell is empty if no such record passed.
+A cell is described by the words of the comment's first line, of its row's first cell and of its column's
+heading. A line `LABEL = WORDS` replaces a label's own words. Each word names one of FIGURES, of which the
+last counts, or narrows the records: a folder of results/, a problem, type, variant, mode or shape, or the n
+of a square one. Without a mode it is `cold`. A cell is empty if no such record passed.
 """
 
 import json
