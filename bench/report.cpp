@@ -1,4 +1,4 @@
-// podium report: results files as HTML, Markdown, CSV or Google Benchmark's JSON.
+// podium report: results files as HTML, Markdown, LaTeX, SVG, CSV or Google Benchmark's JSON.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -28,14 +28,18 @@ std::string format_of(const ReportOptions& options) {
   const fs::path extension = fs::path(options.output).extension();
   if (options.output.empty() || extension == ".md") return "md";
   if (extension == ".html" || extension == ".htm") return "html";
+  if (extension == ".tex") return "latex";
+  if (extension == ".svg") return "svg";
   if (extension == ".csv") return "csv";
   if (extension == ".json") return "gbench";
   throw UsageError(
-      fmt::format("{} does not end in .html, .md, .csv or .json: give --format", options.output));
+      fmt::format("{} does not end in .html, .md, .tex, .svg, .csv or .json: give --format", options.output));
 }
 
 std::string render(std::span<const Run> runs, std::string_view format) {
   if (format == "html") return html_report(runs);
+  if (format == "latex") return latex_report(runs);
+  if (format == "svg") return svg_report(runs);
   if (format == "csv") return csv_report(runs);
   if (format == "gbench") return gbench_report(runs);
   return markdown_report(runs);
@@ -58,6 +62,10 @@ int report(const ReportOptions& options) {
       throw MachineError("cannot write to standard output");
   } else if (format == "md") {
     write_markdown_report(runs, options.output);
+  } else if (format == "latex" && !is_stream(options.output)) {
+    write_latex_report(runs, options.output);
+  } else if (format == "svg" && !is_stream(options.output)) {
+    write_svg_report(runs, options.output);
   } else {
     write_atomically(options.output, render(runs, format));
   }
@@ -70,17 +78,20 @@ Action declare(CLI::App& app) {
       ->required()
       ->type_name("PATH");
   app.add_option("--format", options->format, "By default that of the output's extension, or md")
-      ->check(CLI::IsMember({"html", "md", "csv", "gbench"}));
+      ->check(CLI::IsMember({"html", "md", "latex", "svg", "csv", "gbench"}));
   app.add_option("-o,--output", options->output,
-                 "By default standard output. Markdown in a file gets SVG charts beside it")
+                 "By default standard output. Markdown gets its charts beside it, and LaTeX a file for each "
+                 "table and figure. For svg, a folder or NAME.svg")
       ->type_name("FILE");
   return [options] { return report(*options); };
 }
 
 const RegisterCommand registration({
     .name = "report",
-    .summary = "Turn results into HTML, Markdown, CSV or Google Benchmark's JSON",
+    .summary = "Turn results into HTML, Markdown, LaTeX, SVG, CSV or Google Benchmark's JSON",
     .examples = "Examples:\n  podium report run/results.json -o report.html\n"
+                "  podium report run -o paper/report.tex\n"
+                "  podium report run --format svg -o charts\n"
                 "  podium report run/results.json --format csv\n"
                 "  podium report nightly/*/results.json -o history.html",
     .position = 60,

@@ -46,6 +46,9 @@ has_need() {
     g++) has_program "${cxx[0]}" ;;
     ninja-build) has_program ninja ;;
     bubblewrap) has_program bwrap ;;
+    librsvg2-bin) has_program rsvg-convert ;;
+    poppler-utils) has_program pdftotext ;;
+    texlive-pictures) has_program pdflatex && kpsewhich pgfplots.sty booktabs.sty >/dev/null ;;
     libopenblas-dev) has_library openblas openblas_config.h ;;
     liblapacke-dev) has_library lapacke lapacke.h ;;
     libfmt-dev) has_library fmt fmt/core.h ;;

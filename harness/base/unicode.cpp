@@ -10,36 +10,10 @@
 namespace podium {
 namespace {
 
-struct Character {
-  std::uint32_t code = 0;
-  std::string_view bytes;
-};
-
 constexpr Character replacement{.code = 0xFFFD, .bytes = "\xEF\xBF\xBD"};
 
 constexpr bool within(std::uint32_t code, std::uint32_t first, std::uint32_t last) {
   return first <= code && code <= last;
-}
-
-/// Removes the first character from `text`, or one byte if there is none.
-Character take_character(std::string_view& text) {
-  const std::string_view start = text;
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return {.code = lead, .bytes = start.substr(0, 1)};
-
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > start.size()) return replacement;
-  std::uint32_t code = lead & (0x7FU >> length);
-  for (const char byte : start.substr(1, length - 1)) {
-    const auto bits = static_cast<unsigned char>(byte);
-    if ((bits & 0xC0U) != 0x80U) return replacement;
-    code = (code << 6U) | (bits & 0x3FU);
-  }
-  constexpr std::array<std::uint32_t, 5> least_code = {0, 0, 0x80, 0x800, 0x10000};
-  if (!within(code, least_code.at(length), 0x10FFFF) || within(code, 0xD800, 0xDFFF)) return replacement;
-  text.remove_prefix(length - 1);
-  return {.code = code, .bytes = start.substr(0, length)};
 }
 
 bool is_plain_ascii(std::string_view text) {
@@ -66,6 +40,26 @@ std::string spell_out_controls(std::string_view text, bool keep_line_breaks) {
 }
 
 }  // namespace
+
+Character take_character(std::string_view& text) {
+  const std::string_view start = text;
+  const auto lead = static_cast<unsigned char>(text.front());
+  text.remove_prefix(1);
+  if (lead < 0x80) return {.code = lead, .bytes = start.substr(0, 1)};
+
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || length > start.size()) return replacement;
+  std::uint32_t code = lead & (0x7FU >> length);
+  for (const char byte : start.substr(1, length - 1)) {
+    const auto bits = static_cast<unsigned char>(byte);
+    if ((bits & 0xC0U) != 0x80U) return replacement;
+    code = (code << 6U) | (bits & 0x3FU);
+  }
+  constexpr std::array<std::uint32_t, 5> least_code = {0, 0, 0x80, 0x800, 0x10000};
+  if (!within(code, least_code.at(length), 0x10FFFF) || within(code, 0xD800, 0xDFFF)) return replacement;
+  text.remove_prefix(length - 1);
+  return {.code = code, .bytes = start.substr(0, length)};
+}
 
 std::string valid_utf8(std::string_view text) {
   if (is_plain_ascii(text)) return std::string(text);

@@ -2,10 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace podium {
+
+struct Character {
+  std::uint32_t code = 0;
+  std::string_view bytes;
+};
+
+/// Removes the first character from `text`, which must not be empty; or one byte, for which it gives U+FFFD.
+Character take_character(std::string_view& text);
 
 /// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);

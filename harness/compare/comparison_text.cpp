@@ -10,13 +10,13 @@
 
 #include "harness/base/unicode.hpp"
 #include "harness/report/markdown_text.hpp"
-#include "harness/report/rivals.hpp"
 #include "harness/report/text.hpp"
+#include "harness/report/warnings.hpp"
 
 namespace podium::regression {
 namespace {
 
-constexpr std::size_t most_doubts = 10;
+constexpr std::size_t most_warnings = 10;
 constexpr double least_drift_worth_telling = 0.01;
 constexpr std::array<std::string_view, 9> change_names = {"faster",       "slower",           "same",
                                                           "inconclusive", "no longer passes", "now passes",
@@ -49,7 +49,7 @@ Table table_of(const Comparison& comparison) {
     const auto& [before, after] = pair.records;
     std::string p_value;
     if (pair.p_value) p_value = *pair.p_value < 0.001 ? "<0.001" : fmt::format("{:.3f}", *pair.p_value);
-    table.rows.push_back({title_of(case_of(before != nullptr ? *before : *after)), variant_cell(pair.records),
+    table.rows.push_back({title_of(before != nullptr ? *before : *after), variant_cell(pair.records),
                           outcome(before), outcome(after), pair.ratio ? format_ratio(pair.ratio->value) : "",
                           pair.ratio ? format_interval(pair.ratio->interval()) : "", p_value,
                           pair.over_limit
@@ -129,25 +129,25 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
   for (const bool on_cpu : {true, false}) {
     if (const auto warning = drift_warning(comparison, on_cpu)) notes.push_back("warning: " + *warning);
   }
-  std::size_t doubts = 0;
-  const auto add_doubts = [&](const Record& record, std::string_view side) {
-    for (const std::string& doubt : doubts_about(record)) {
-      if (doubts++ >= most_doubts) continue;
-      notes.push_back(fmt::format("warning: {} {} on {}: {}", side, entry_name(record),
-                                  title_of(case_of(record)), doubt));
+  std::size_t warnings = 0;
+  const auto add_warnings = [&](const Record& record, std::string_view side) {
+    for (const std::string& warning : warnings_about(record)) {
+      if (warnings++ >= most_warnings) continue;
+      notes.push_back(
+          fmt::format("warning: {} {} on {}: {}", side, entry_name(record), title_of(record), warning));
     }
   };
   for (const ComparedPair& pair : comparison.pairs) {
     const auto& [before, after] = pair.records;
     if (pair.change == Change::broken) {
       notes.push_back(fmt::format("{} {} on {}: {}", entry_name(*after), name_of(after->verdict),
-                                  title_of(case_of(*after)), after->reason));
+                                  title_of(*after), after->reason));
     } else if (pair.ratio) {
-      add_doubts(*before, "old");
-      add_doubts(*after, "new");
+      add_warnings(*before, "old");
+      add_warnings(*after, "new");
     }
   }
-  if (doubts > most_doubts) notes.push_back("and " + counted(doubts - most_doubts, "more warning"));
+  if (warnings > most_warnings) notes.push_back("and " + counted(warnings - most_warnings, "more warning"));
   return notes;
 }
 

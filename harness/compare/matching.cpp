@@ -10,7 +10,7 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/unicode.hpp"
-#include "harness/report/finding.hpp"
+#include "harness/report/warnings.hpp"
 #include "harness/results/identity.hpp"
 
 namespace podium::regression {
@@ -50,10 +50,10 @@ Keyed records_named(const Run& run, std::string_view name) {
   Keyed keyed;
   std::set<std::string> known;
   for (const Record& record : run.records) {
-    const std::string entry = entry_name(record);
-    if (entry == name || record.variant == name)
-      keyed.emplace_back(Key(case_of(record), entry.substr(name.size())), &record);
-    known.insert(entry);
+    const std::string rival = entry_name(record);
+    if (rival == name || record.variant == name)
+      keyed.emplace_back(Key(case_of(record), rival.substr(name.size())), &record);
+    known.insert(rival);
   }
   if (keyed.empty()) {
     throw UsageError(printable(
@@ -93,7 +93,7 @@ std::vector<Pair> match_variants(const Run& before, std::string_view old_name, c
 }
 
 std::vector<std::string> comparability_warnings(const Run& before, const Run& after) {
-  if (&before == &after) return run_doubts(before);
+  if (&before == &after) return warnings_about(before);
   std::map<std::string, std::pair<std::string, std::string>> conditions;
   for (const auto& [name, value] : conditions_of(before)) conditions[name].first = value;
   for (const auto& [name, value] : conditions_of(after)) conditions[name].second = value;
@@ -104,8 +104,8 @@ std::vector<std::string> comparability_warnings(const Run& before, const Run& af
     warnings.push_back(
         printable(fmt::format("{} differs: '{}', then '{}'", name, values.first, values.second)));
   }
-  for (const std::string& doubt : run_doubts(before)) warnings.push_back("old run: " + doubt);
-  for (const std::string& doubt : run_doubts(after)) warnings.push_back("new run: " + doubt);
+  for (const std::string& warning : warnings_about(before)) warnings.push_back("old run: " + warning);
+  for (const std::string& warning : warnings_about(after)) warnings.push_back("new run: " + warning);
   return warnings;
 }
 

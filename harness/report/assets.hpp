@@ -6,7 +6,6 @@
 namespace podium::assets {
 
 extern const std::string_view palette_css;
-extern const std::string_view chart_css;
 extern const std::string_view page_css;
 extern const std::string_view page_js;
 

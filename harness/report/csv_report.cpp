@@ -7,6 +7,7 @@
 #include "harness/report/csv_text.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/overview.hpp"
+#include "harness/report/warnings.hpp"
 
 namespace podium {
 namespace {
@@ -28,16 +29,16 @@ std::string pairs(const std::map<std::string, std::string>& values) {
 }
 
 /// Each column's name with its cell.
-std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& record, const Rivals& rivals,
-                                                               const Run& run) {
+std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& record,
+                                                               const MeasuredCase& measured, const Run& run) {
   static const Record untimed;
   const Record& timed = seconds_of(record) ? record : untimed;
   const auto rate = flops_per_s(record);
-  const auto moved = time_with_transfers(record, rivals);
-  const Record* baseline = rivals.baseline();
+  const auto moved = time_with_transfers(record, measured);
+  const Record* baseline = measured.baseline;
   std::string_view moved_basis;
   if (moved) moved_basis = moved->measured ? "measured" : "summed";
-  std::vector<std::string> warnings = doubts_about(record);
+  std::vector<std::string> warnings = warnings_about(record);
   warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
   return {
       {"problem", text(record.problem)},
@@ -66,7 +67,7 @@ std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& rec
       {"with_transfers_s", moved ? number(moved->seconds) : ""},
       {"with_transfers_basis", text(moved_basis)},
       {"speedup_with_transfers",
-       baseline != nullptr ? number(speedup_with_transfers(record, *baseline, rivals)) : ""},
+       baseline != nullptr ? number(speedup_with_transfers(record, *baseline, measured)) : ""},
       {"vendor", text(timed.vendor)},
       {"vendor_ratio", number(timed.vendor_ratio)},
       {"vendor_ratio_low", low(timed.vendor_ratio_interval)},
@@ -84,6 +85,7 @@ std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& rec
       {"true_error", number(record.true_error)},
       {"source_sha256", text(record.source_sha256)},
       {"restricted", record.restricted.value_or(false) ? "true" : "false"},
+      {"share_of_peak", number(share_of_peak(record))},
       {"threads", number(record.threads)},
       {"clock", text(record.clock)},
       {"host_s", number(timed.host_s)},
@@ -98,10 +100,9 @@ std::string csv_report(std::span<const Run> runs) {
   out.back() = '\n';
 
   const Overview overview(runs);
-  for (const Measured& measured : overview.cases) {
-    for (const Record* record : measured.rivals.records) {
-      for (const auto& [name, cell] : cells_of(*record, measured.rivals, *measured.run))
-        out.append(cell) += ',';
+  for (const MeasuredCase& measured : overview.cases) {
+    for (const Record* record : measured.records) {
+      for (const auto& [name, cell] : cells_of(*record, measured, *measured.run)) out.append(cell) += ',';
       out.back() = '\n';
     }
   }

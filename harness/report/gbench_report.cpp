@@ -13,9 +13,9 @@ namespace podium {
 namespace {
 
 std::string benchmark_name(const Record& record) {
-  const Case timed_case = case_of(record);
-  std::vector<std::string> parts = {timed_case.problem, timed_case.dtype, timed_case.shape,  timed_case.op,
-                                    timed_case.mode,    timed_case.input, entry_name(record)};
+  const Case id = case_of(record);
+  std::vector<std::string> parts = {id.problem, id.dtype, id.shape,          id.op,
+                                    id.mode,    id.input, entry_name(record)};
   if (record.threads) parts.push_back(fmt::format("threads:{}", *record.threads));
   std::erase(parts, "");
   return printable(fmt::format("{}", fmt::join(parts, "/")));
@@ -71,9 +71,9 @@ std::string gbench_report(std::span<const Run> runs) {
 
     // compare.py fails on a benchmark without a time, so those have a list of their own.
     std::map<std::string, std::string> not_timed;
-    json.key("benchmarks").array(overview.cases, [&](const Measured& measured) {
+    json.key("benchmarks").array(overview.cases, [&](const MeasuredCase& measured) {
       const std::string prefix = runs.size() > 1 ? fmt::format("run{}/", measured.run_index + 1) : "";
-      for (const Record* record : measured.rivals.records) {
+      for (const Record* record : measured.records) {
         const std::string name = prefix + benchmark_name(*record);
         if (const auto median_s = seconds_of(*record)) {
           write_timed(json, *record, name, *median_s);

@@ -2,7 +2,7 @@
 fs = import('fs')
 
 page_js = ''
-foreach script : ['elements', 'scales', 'charts', 'figures', 'tables', 'main']
+foreach script : ['elements', 'charts', 'tables', 'main']
   page_js += fs.read('page' / script + '.js')
 endforeach
 
@@ -11,7 +11,6 @@ report_assets = configure_file(
   output: 'assets.cpp',
   configuration: {
     'palette_css': fs.read('palette.css'),
-    'chart_css': fs.read('svg/chart.css'),
     'page_css': fs.read('page/page.css'),
     'page_js': page_js,
   },
@@ -21,28 +20,39 @@ reports = declare_dependency(
   link_with: static_library(
     'reports',
     report_assets,
+    'charts/axis.cpp',
+    'charts/figures.cpp',
+    'charts/pgfplots_picture.cpp',
+    'charts/plots.cpp',
+    'charts/row_charts.cpp',
+    'charts/svg_image.cpp',
     'csv_report.cpp',
     'csv_text.cpp',
-    'finding.cpp',
     'gbench_report.cpp',
+    'headline.cpp',
+    'latex_report.cpp',
+    'latex_text.cpp',
     'markdown_report.cpp',
     'markdown_text.cpp',
     'markup.cpp',
+    'measured_case.cpp',
     'overview.cpp',
+    'page/chart_data.cpp',
     'page/html_report.cpp',
     'page/page_data.cpp',
     'provenance.cpp',
-    'rivals.cpp',
     'run_reports.cpp',
+    'scaling.cpp',
+    'size_tables.cpp',
+    'speed.cpp',
     'standings_table.cpp',
     'summary.cpp',
-    'svg/axis.cpp',
-    'svg/canvas.cpp',
-    'svg/ladder_chart.cpp',
-    'svg/line_charts.cpp',
+    'svg_report.cpp',
     'table.cpp',
     'terminal.cpp',
     'text.cpp',
+    'versions.cpp',
+    'warnings.cpp',
     dependencies: results,
     kwargs: plumbing,
   ),

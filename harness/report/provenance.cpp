@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "harness/report/groups.hpp"
 #include "harness/report/text.hpp"
 
 namespace podium {
@@ -39,21 +40,35 @@ std::string describe_gpu(const Machine& machine) {
        machine.power_limit_w ? format_number(*machine.power_limit_w) + " W" : ""});
 }
 
-std::string describe_ceilings(const Machine& machine) {
+std::string describe_ceilings(std::optional<double> bandwidth, const std::map<std::string, double>& peaks) {
   return joined(
-      {machine.copy_bytes_per_s ? fmt::format("copy {} GB/s", format_number(*machine.copy_bytes_per_s / 1e9))
-                                : "",
-       listed(machine.peak_flops,
-              [](const std::string& unit, double rate) { return unit + ' ' + format_rate(rate); })});
+      {bandwidth ? "copy " + format_bandwidth(*bandwidth) : "",
+       listed(peaks, [](const std::string& unit, double rate) { return unit + ' ' + format_rate(rate); })});
 }
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> mode_meanings = {{
-    {"cold",
+/// Each one's file, the start of its hash, and how it was built.
+std::string describe_submissions(const Run& run) {
+  std::vector<std::string> submissions;
+  for (const Record& record : run.records) {
+    if (!is_submission(record)) continue;
+    submissions.push_back(fmt::format(
+        "{} ({})", record.variant,
+        joined({record.source,
+                record.source_sha256.empty() ? "" : "SHA-256 " + record.source_sha256.substr(0, 12),
+                fmt::to_string(fmt::join(record.build_options, " "))})));
+  }
+  return some_of(distinct(submissions), 16);
+}
+
+/// By the words of describe_mode().
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> mode_meanings = {{
+    {"cold cache",
      "Cold cache: the operands are already where the variant runs, and the GPU's cache is flushed before "
      "each call."},
-    {"warm", "Warm cache: calls repeat on one input, with no flush between them."},
-    {"sustained", "Sustained load: calls run back to back on one input, so that the clocks settle."},
-    {"host", "Host to host: the time includes copying the operands to the GPU and the result back."},
+    {"fresh inputs", "Fresh inputs: on the CPU, each round has new operands, and no cache is flushed."},
+    {"warm cache", "Warm cache: calls repeat on one input, with no flush between them."},
+    {"sustained load", "Sustained load: calls run back to back on one input, so that the clocks settle."},
+    {"host to host", "Host to host: the time includes copying the operands to the GPU and the result back."},
 }};
 
 }  // namespace
@@ -63,15 +78,17 @@ Table run_facts(const Run& run) {
   Table facts{.columns = {{.title = "item", .align = Align::left}, {.title = "value", .align = Align::left}}};
   facts.rows = {
       {"GPU", describe_gpu(machine)},
-      {"Measured ceilings", describe_ceilings(machine)},
+      {"Measured ceilings", describe_ceilings(machine.copy_bytes_per_s, machine.peak_flops)},
       {"CPU", joined({machine.cpu, machine.cpu_threads > 0 ? counted(machine.cpu_threads, "thread") : "",
                       memory(machine.host_memory_bytes)})},
+      {"Measured CPU ceilings", describe_ceilings(machine.cpu_bytes_per_s, machine.cpu_peak_flops)},
       {"System", machine.os},
       {"Libraries",
        listed(machine.libraries, [](const auto& name, const auto& version) { return name + ' ' + version; })},
       {"Podium", joined({run.build.version, run.build.commit})},
       {"Compilers", joined({run.build.compiler, run.build.cuda_compiler})},
       {"Flags", run.build.flags},
+      {"Submissions", describe_submissions(run)},
       {"Started", run.started},
       {"Labels", listed(run.labels, [](const auto& key, const auto& value) { return key + '=' + value; })},
   };
@@ -86,16 +103,24 @@ std::vector<std::string> method(const Overview& overview) {
       "A time is the median of the samples. A speed-up is a ratio of medians with a 95% interval, and above "
       "1 is "
       "faster. Rivals tie when the interval of their ratio overlaps 0.99 to 1.01."};
-  for (const auto& meaning : mode_meanings) {
-    const auto in_mode = [&](const Measured& measured) {
-      return measured.rivals.timed_case.mode == meaning.first;
-    };
-    if (std::ranges::any_of(overview.cases, in_mode)) points.emplace_back(meaning.second);
-  }
-
+  std::set<std::string> modes;
   std::set<std::string> references;
+  bool cpu_peaks = false;
   for (const Run* run : overview.runs) {
-    for (const Record& record : run->records) references.insert(record.checked_by);
+    for (const Record& record : run->records) {
+      if (seconds_of(record)) modes.insert(describe_mode(record.mode, met_flushed_cache(record)));
+      references.insert(record.checked_by);
+      cpu_peaks = cpu_peaks || (ran_on_cpu(record) && record.peak_flops);
+    }
+  }
+  for (const auto& [mode, meaning] : mode_meanings) {
+    if (modes.contains(std::string(mode))) points.emplace_back(meaning);
+  }
+  if (cpu_peaks) {
+    points.emplace_back(
+        "The CPU's peak is the measured rate of multiply-adds in its widest vectors, on as many threads as "
+        "the "
+        "case allows.");
   }
   references.erase("");
   if (!references.empty()) points.push_back(fmt::format("Checked by: {}.", fmt::join(references, "; ")));

@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 
 #include "harness/base/unicode.hpp"
+#include "harness/report/groups.hpp"
 #include "harness/report/text.hpp"
+#include "harness/report/warnings.hpp"
 
 namespace podium {
 namespace {
@@ -18,9 +19,14 @@ std::string if_known(const std::optional<double>& value, std::string (*format)(d
 
 bool is_restricted(const Record* record) { return record->restricted.value_or(false); }
 
-std::vector<std::string> standings_row(const Record& record, const Rivals& rivals) {
+/// The share of the peak is for those who are tuning a kernel.
+std::optional<double> shown_share(const Record& record, const MeasuredCase& measured) {
+  return measured.submissions.empty() ? std::nullopt : share_of_peak(record);
+}
+
+std::vector<std::string> standings_row(const Record& record, const MeasuredCase& measured) {
   const bool timed = seconds_of(record).has_value();
-  const Record* baseline = rivals.baseline();
+  const Record* baseline = measured.baseline;
   const bool compared = timed && &record != baseline;
   const auto rate = rate_of(record);
   return {
@@ -28,9 +34,10 @@ std::vector<std::string> standings_row(const Record& record, const Rivals& rival
       marked_name(record),
       if_known(seconds_of(record), format_seconds),
       rate ? format_number(*rate / 1e9) : "",
+      if_known(shown_share(record, measured), format_percent),
       timed ? if_known(record.speedup, format_ratio) : "",
       compared ? format_interval(record.speedup_interval) : "",
-      baseline != nullptr ? if_known(speedup_with_transfers(record, *baseline, rivals), format_ratio) : "",
+      baseline != nullptr ? if_known(speedup_with_transfers(record, *baseline, measured), format_ratio) : "",
       timed && record.vendor != record.baseline ? if_known(record.vendor_ratio, format_ratio) : "",
       if_known(record.error, format_number),
       if_known(record.true_error, format_number),
@@ -38,10 +45,10 @@ std::vector<std::string> standings_row(const Record& record, const Rivals& rival
   };
 }
 
-std::string first_filled(const Rivals& rivals, std::string Record::* field) {
+std::string first_filled(const MeasuredCase& measured, std::string Record::* field) {
   const auto found =
-      std::ranges::find_if(rivals.records, [&](const Record* r) { return !(r->*field).empty(); });
-  return found == rivals.records.end() ? "" : printable((*found)->*field);
+      std::ranges::find_if(measured.records, [&](const Record* r) { return !(r->*field).empty(); });
+  return found == measured.records.end() ? "" : printable((*found)->*field);
 }
 
 }  // namespace
@@ -51,70 +58,75 @@ std::string marked_name(const Record& record) {
          (is_restricted(&record) ? " (restricted)" : "");
 }
 
-Table standings_table(const Rivals& rivals) {
+std::string flagged_name(const Record& record) {
+  return marked_name(record) + (warnings_about(record).empty() ? "" : " †");
+}
+
+std::string ceiling_name(const Record& record) {
+  return (record.ceiling.empty() ? "peak" : printable(record.ceiling)) + (record.emulated ? "*" : "");
+}
+
+Table standings_table(const MeasuredCase& measured) {
   Table table{.columns = {{.title = "#"},
                           {.title = "variant", .align = Align::left},
                           {.title = "time"},
-                          {.title = "G" + rate_unit(*rivals.records.front())},
-                          {.title = "vs " + first_filled(rivals, &Record::baseline)},
+                          {.title = "G" + rate_unit(*measured.records.front())},
+                          {.title = "of peak"},
+                          {.title = "vs " + first_filled(measured, &Record::baseline)},
                           {.title = "95% interval", .align = Align::left},
                           {.title = "+transfers"},
-                          {.title = "vs " + first_filled(rivals, &Record::vendor)},
+                          {.title = "vs " + first_filled(measured, &Record::vendor)},
                           {.title = "error"},
                           {.title = "true error"},
                           {.title = "verdict", .align = Align::left}}};
-  for (const Record* record : rivals.records) table.rows.push_back(standings_row(*record, rivals));
+  for (const Record* record : measured.records) table.rows.push_back(standings_row(*record, measured));
   table.drop_empty_columns();
   return table;
 }
 
-std::string transfers_basis(const Rivals& rivals) {
-  bool measured = false;
+std::string transfers_basis(const MeasuredCase& measured) {
+  bool timed = false;
   bool summed = false;
-  for (const Record* record : rivals.records) {
-    if (const auto time = time_with_transfers(*record, rivals)) (time->measured ? measured : summed) = true;
+  for (const Record* record : measured.records) {
+    if (const auto time = time_with_transfers(*record, measured)) (time->measured ? timed : summed) = true;
   }
-  if (measured) return summed ? "timed host to host or with the copies' time added" : "timed host to host";
+  if (timed) return summed ? "timed host to host or with the copies' time added" : "timed host to host";
   return summed ? "the copies' time added" : "";
 }
 
-std::vector<std::string> table_legend(const Rivals& rivals) {
+std::vector<std::string> table_legend(const MeasuredCase& measured) {
   std::vector<std::string> legend;
-  if (std::ranges::any_of(rivals.records, &Record::emulated)) legend.emplace_back("* emulated arithmetic");
-  if (std::ranges::any_of(rivals.records, is_restricted))
+  if (std::ranges::any_of(measured.records, &Record::emulated)) legend.emplace_back("* emulated arithmetic");
+  if (std::ranges::any_of(measured.records, is_restricted))
     legend.emplace_back("restricted: takes only the inputs that it declares");
-  if (const std::string basis = transfers_basis(rivals); !basis.empty() && rivals.baseline() != nullptr) {
+  if (const std::string basis = transfers_basis(measured); !basis.empty() && measured.baseline != nullptr) {
     legend.push_back("+transfers: the speed-up, " + basis);
   }
-  if (const std::string unit = first_filled(rivals, &Record::error_unit); !unit.empty()) {
+  if (const std::string unit = first_filled(measured, &Record::error_unit); !unit.empty()) {
     legend.push_back("error unit: " + unit);
   }
-  if (std::ranges::any_of(rivals.records, [](const Record* r) { return r->true_error.has_value(); }))
+  if (std::ranges::any_of(measured.records, [](const Record* r) { return r->true_error.has_value(); }))
     legend.emplace_back("true error: of sampled elements, against double-double");
   return legend;
 }
 
-std::vector<Note> table_notes(const Rivals& rivals) {
+std::vector<Note> table_notes(const MeasuredCase& measured) {
   using Saying = std::pair<std::string, std::string>;  // The subject, with {} for the names, and the text.
-  std::vector<Saying> sayings;
-  std::map<Saying, std::vector<std::string>> names_of;
+  Groups<Saying, std::vector<std::string>> sayings;
   const auto add = [&](const Record& record, const Saying& saying) {
-    std::vector<std::string>& names = names_of[saying];
-    if (names.empty()) sayings.push_back(saying);
-    names.push_back(printable(entry_name(record)));
+    sayings[saying].push_back(printable(entry_name(record)));
   };
-  for (const Record* record : rivals.records) {
+  for (const Record* record : measured.records) {
     if (record->verdict != Verdict::passed && !record->reason.empty())
       add(*record, {"{} " + std::string(name_of(record->verdict)), record->reason});
-    for (const std::string& doubt : doubts_about(*record)) add(*record, {"warning for {}", doubt});
-    for (const std::string& note : notes_about(*record, rivals)) add(*record, {"note on {}", note});
+    for (const std::string& warning : warnings_about(*record)) add(*record, {"warning for {}", warning});
+    for (const std::string& note : notes_about(*record, measured)) add(*record, {"note on {}", note});
   }
 
   std::vector<Note> notes;
-  for (const Saying& saying : sayings) {
+  for (const auto& [saying, names] : sayings) {
     const auto& [subject, text] = saying;
-    const std::vector<std::string>& names = names_of.at(saying);
-    const std::string who = names.size() > 2 && names.size() == rivals.records.size()
+    const std::string who = names.size() > 2 && names.size() == measured.records.size()
                                 ? "all"
                                 : fmt::format("{}", fmt::join(names, ", "));
     notes.push_back({.subject = fmt::format(fmt::runtime(subject), who),

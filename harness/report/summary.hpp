@@ -1,19 +1,14 @@
-// A whole report in one small table: a row for each problem and type, a column for each size.
+// A whole report in one small table: a column for each size, and a row for each problem and type, or for each
+// submission.
 #pragma once
-
-#include <string>
 
 #include "harness/report/overview.hpp"
 #include "harness/report/table.hpp"
 
 namespace podium {
 
-struct Summary {
-  Table table;  ///< Has no rows if nothing was timed.
-  std::string caption;
-};
-
-/// Covers the headline's machine, mode and transposes, at no more than six sizes.
-Summary summarise(const Overview& overview);
+/// Covers the lead case's machine, mode and threads, at no more than six sizes. It has no rows if nothing was
+/// timed.
+CaptionedTable summarise(const Overview& overview);
 
 }  // namespace podium

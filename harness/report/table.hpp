@@ -21,6 +21,11 @@ struct Table {
   void drop_empty_columns();
 };
 
+struct CaptionedTable {
+  Table table;
+  std::string caption;
+};
+
 /// Aligned columns for a terminal.
 std::string plain_table(const Table& table);
 

@@ -10,13 +10,13 @@ namespace podium {
 
 std::string terminal_table(std::span<const Record> same_task_and_mode) {
   std::string out;
-  for (const Rivals& rivals : group_rivals(same_task_and_mode)) {
-    out += fmt::format("{}\n{}", title_of(rivals.timed_case), plain_table(standings_table(rivals)));
-    if (const auto legend = table_legend(rivals); !legend.empty()) {
+  for (const MeasuredCase& measured : group_by_case(same_task_and_mode)) {
+    out += fmt::format("{}\n{}", measured.title(), plain_table(standings_table(measured)));
+    if (const auto legend = table_legend(measured); !legend.empty()) {
       out += fmt::format("  {}\n", fmt::join(legend, "; "));
     }
     // Further lines are indented, so that a reason cannot pose as a row of the table.
-    for (const Note& note : table_notes(rivals)) {
+    for (const Note& note : table_notes(measured)) {
       out += fmt::format("  {}: ", note.subject);
       for (const char c : note.text) out += c == '\n' ? std::string("\n    | ") : std::string(1, c);
       out += '\n';

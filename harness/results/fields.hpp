@@ -53,6 +53,7 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("transfer_s", record.transfer_s);
   visit("ceiling", record.ceiling);
   visit("peak_flops", record.peak_flops);
+  visit("peak_bytes_per_s", record.peak_bytes_per_s);
   visit("baseline", record.baseline);
   visit("speedup", record.speedup);
   visit("speedup_interval", record.speedup_interval);
@@ -80,6 +81,8 @@ void for_each_field(MaybeConst<Machine> auto& machine, const auto& visit) {
   visit("peak_flops", machine.peak_flops);
   visit("cpu", machine.cpu);
   visit("cpu_threads", machine.cpu_threads);
+  visit("cpu_bytes_per_s", machine.cpu_bytes_per_s);
+  visit("cpu_peak_flops", machine.cpu_peak_flops);
   visit("host_memory_bytes", machine.host_memory_bytes);
   visit("os", machine.os);
   visit("libraries", machine.libraries);

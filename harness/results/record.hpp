@@ -62,6 +62,7 @@ struct Record {
   std::optional<double> transfer_s;  ///< GPU rows outside host mode: measured time to move the operands.
   std::string ceiling;               ///< The key in Machine::peak_flops of the unit that did the work.
   std::optional<double> peak_flops;  ///< That ceiling in the problem's operations: less for emulation.
+  std::optional<double> peak_bytes_per_s;  ///< CPU rows: the measured bandwidth on as many threads.
 
   // How it stands among the records of the same task, mode and run. Above 1 is faster.
   std::string baseline;
@@ -93,6 +94,8 @@ struct Machine {
   std::map<std::string, double> peak_flops;  ///< Measured: "f32", "f64", "f64_tensor", "f16_tensor", ...
   std::string cpu;
   int cpu_threads = 0;
+  std::optional<double> cpu_bytes_per_s;         ///< Measured copy on all threads, bytes read plus written.
+  std::map<std::string, double> cpu_peak_flops;  ///< Measured on all threads: "cpu_f32" and "cpu_f64".
   std::uint64_t host_memory_bytes = 0;
   std::string os;
   std::map<std::string, std::string> libraries;  ///< Versions: "driver", "cublas", "openblas", ...

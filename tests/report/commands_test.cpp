@@ -52,6 +52,25 @@ TEST_F(ReportCommands, ChooseTheFormatByOptionOrExtension) {
   EXPECT_THAT(contents_of(file("r-ladder.svg")), StartsWith("<svg"));
 }
 
+TEST_F(ReportCommands, WriteLatexAndSvgToAFileAFolderOrStandardOutput) {
+  const std::string document = podium({"report", "old", "--format", "latex"}).out;
+  EXPECT_THAT(document, StartsWith("\\documentclass"));
+  EXPECT_EQ(podium({"report", "old", "-o", "paper/r.tex"}).status, 0);
+  EXPECT_EQ(podium({"report", "old", "--format", "latex", "-o", "paper"}).status, 0);
+  EXPECT_EQ(contents_of(file("paper/r.tex")), document);
+  EXPECT_EQ(contents_of(file("paper/report.tex")), document);
+  EXPECT_THAT(contents_of(file("paper/r-table-time-gemm-f32.tex")), HasSubstr("\\toprule"));
+
+  const std::string ladder = podium({"report", "old", "--format", "svg"}).out;
+  EXPECT_THAT(ladder, HasSubstr("<title>Speed-up over openblas"));
+  EXPECT_EQ(podium({"report", "old", "--format", "svg", "-o", "charts"}).status, 0);
+  EXPECT_EQ(podium({"report", "old", "-o", "one.svg"}).status, 0);
+  for (const char* name : {"charts/ladder.svg", "one.svg", "one-ladder.svg"})
+    EXPECT_EQ(contents_of(file(name)), ladder);
+  write_results({}, file("none.json"));
+  expect_refusal({"report", "none.json", "-o", "none.svg"}, "nothing to chart");
+}
+
 TEST_F(ReportCommands, RefuseWhatTheyCannotUse) {
   expect_refusal({"report", "absent.json"}, "cannot read absent.json");
   expect_refusal({"report", "cut.json"}, "cut.json is truncated");

@@ -70,7 +70,7 @@ TEST(Reports, ShowBandwidthTrueErrorAndRestrictions) {
   }
 }
 
-TEST(Markdown, LeadsWithTheFindingAndTheSummary) {
+TEST(Markdown, LeadsWithTheHeadlineAndTheSummary) {
   EXPECT_THAT(markdown_report(Runs{sample_run()}),
               ::testing::StartsWith(
                   "# Podium report\n\n"

@@ -68,6 +68,26 @@ TEST_F(Page, DrawsEveryFigure) {
                           "50.0% 40.0% 25.0% 5.00%", "false", "0"));
 }
 
+TEST_F(Page, IsAboutTheSubmissions) {
+  EXPECT_THAT(visit({contestant_run()}, R"js(
+    say(all('figure').map((node) => node.id).join(' '));
+    say(all('#ladder .track .bar').map((node) => node.className).join());
+    say(texts('#steps b'));
+    say(texts('#efficiency tr:nth-child(7) td'));
+    click('.switch label', 'plain');
+    say(texts('#ladder b'));
+    const threads = document.querySelector('[name=Threads]');
+    threads.value = '1';
+    threads.dispatchEvent(new Event('change'));
+    say(texts('#case h2'));
+    say(texts('#ladder b'));
+  )js"),
+              ElementsAre("ladder steps threads efficiency throughput roofline shares errors spread",
+                          "bar s6,bar s0,bar s0,bar s0", "6.25× 6.40×", "tiled 4 160 ms 2.50× 62.5% 20.0%",
+                          "80.0× 40.0× 6.25× 1.00×", "gemm f32 1000x1000x1000, fresh inputs, 1 thread",
+                          "20.0× 10.0× 2.50× 1.00×"));
+}
+
 TEST_F(Page, SwitchesTheBaseline) {
   EXPECT_THAT(
       visit({sample_run()}, R"js(

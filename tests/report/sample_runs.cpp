@@ -70,6 +70,30 @@ Run sample_run() {
   return run;
 }
 
+Run contestant_run() {
+  Run run = sample_run();
+  run.records.clear();
+  for (const int n : {500, 1000}) {
+    for (const int threads : {1, 2, 4}) {
+      const double scale = std::pow(n / 1000.0, 3);
+      std::vector<Record> records = {timed_record("openblas", "cpu", 0.05 * scale / threads, n),
+                                     timed_record("plain", "cpu", scale, n),
+                                     timed_record("tiled", "cpu", 0.4 * scale * (0.2 + (0.8 / threads)), n),
+                                     timed_record("packed", "cpu", 0.1 * scale / threads, n)};
+      for (Record& record : records) {
+        if (record.variant != "openblas") record.source = record.variant + ".c";
+        record.threads = threads;
+        record.ceiling = "cpu_f32";
+        record.peak_flops = 5e10 * threads;
+        record.peak_bytes_per_s = 1e10;
+      }
+      rank_records(records, "");
+      run.records.insert(run.records.end(), records.begin(), records.end());
+    }
+  }
+  return run;
+}
+
 Run hostile_run() {
   const std::string& text = hostile_text;
   Run run = sample_run();

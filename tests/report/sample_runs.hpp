@@ -21,6 +21,11 @@ std::vector<Record> ladder(int n = 1000);
 /// The ladder at orders 250, 500 and 1000, with a machine and a build.
 Run sample_run();
 
+/// Three versions of a CPU submission and openblas, at orders 500 and 1000 on 1, 2 and 4 threads. At n = 1000
+/// on one thread: plain 1 s, wholly serial; tiled 400 ms, a fifth of it serial; packed 100 ms; openblas 50
+/// ms.
+Run contestant_run();
+
 /// Markup for every format that a report has.
 inline const std::string hostile_text =
     "=</script><img src=x onerror=alert(1)>|[a](b) `c` \"d\" & --> \x1b[2J\xff\n# e";

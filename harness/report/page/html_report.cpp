@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "harness/report/assets.hpp"
-#include "harness/report/finding.hpp"
 #include "harness/report/formats.hpp"
+#include "harness/report/headline.hpp"
 #include "harness/report/markup.hpp"
 #include "harness/report/page/page_data.hpp"
 #include "harness/report/provenance.hpp"
@@ -27,27 +27,33 @@ std::string html_list(std::span<const std::string> items, std::string_view style
 }
 
 std::string summary_section(const Overview& overview) {
-  const auto [table, caption] = summarise(overview);
+  const CaptionedTable summary = summarise(overview);
+  const Table& table = summary.table;
   if (table.rows.empty()) return "";
   std::string out = "<div class=\"scrolls\"><table id=\"summary\">\n<thead><tr>";
-  for (const Column& column : table.columns) out += fmt::format("<th>{}</th>", markup_text(column.title));
+  const auto cell = [&](std::string_view tag, std::size_t column, const std::string& text) {
+    out +=
+        fmt::format("<{0}{1}>{2}</{0}>", tag,
+                    table.columns[column].align == Align::left ? " class=\"text\"" : "", markup_text(text));
+  };
+  for (std::size_t i = 0; i < table.columns.size(); ++i) cell("th", i, table.columns[i].title);
   out += "</tr></thead>\n";
   for (const auto& row : table.rows) {
     out += "<tr>";
-    for (const std::string& cell : row) out += fmt::format("<td>{}</td>", markup_text(cell));
+    for (std::size_t i = 0; i < row.size(); ++i) cell("td", i, row[i]);
     out += "</tr>\n";
   }
-  return fmt::format("{}</table></div>\n<p class=\"caption\">{}</p>\n", out, markup_text(caption));
+  return fmt::format("{}</table></div>\n<p class=\"caption\">{}</p>\n", out, markup_text(summary.caption));
 }
 
-/// Failures come first, and a reason that one entry gives in many cases is said once.
+/// Failures come first, and a reason that one rival gives in many cases is said once.
 std::string not_passed_section(const Overview& overview) {
-  std::map<std::tuple<bool, std::string, Verdict, std::string>, std::vector<const Case*>> groups;
-  for (const Measured* measured : overview.current()) {
-    for (const Record* record : measured->rivals.records) {
+  std::map<std::tuple<bool, std::string, Verdict, std::string>, std::vector<const MeasuredCase*>> groups;
+  for (const MeasuredCase* measured : overview.current) {
+    for (const Record* record : measured->records) {
       if (record->verdict == Verdict::passed) continue;
       groups[{!is_failure(record->verdict), entry_name(*record), record->verdict, record->reason}].push_back(
-          &measured->rivals.timed_case);
+          measured);
     }
   }
   if (groups.empty()) return "";
@@ -64,7 +70,7 @@ std::string not_passed_section(const Overview& overview) {
     out += fmt::format(
         "<p><b>{}</b> <span class=\"{}\">{}</span> <span class=\"caption\">{}{}</span></p>\n<pre>{}</pre>\n",
         markup_text(name), blameless ? "skip" : "failure", name_of(verdict),
-        markup_text(title_of(*cases.front())),
+        markup_text(cases.front()->title()),
         cases.size() > 1 ? " and " + counted(cases.size() - 1, "more case") : "", markup_text(reason));
   }
   return out + "</section>\n";
@@ -107,9 +113,9 @@ std::string html_report(std::span<const Run> runs) {
 <body>
 <header>
 <p class="brand">Podium report</p>
-<h1>{finding}</h1>
+<h1>{headline}</h1>
 <p>{tally}</p>
-{doubts}{summary}</header>
+{warnings}{summary}</header>
 <noscript><p>The charts and the full tables need JavaScript.</p></noscript>
 <main><form id="controls"></form><div id="case"></div></main>
 <section id="records"></section>
@@ -123,8 +129,8 @@ std::string html_report(std::span<const Run> runs) {
 </html>
 )",
       fmt::arg("palette", assets::palette_css), fmt::arg("style", assets::page_css),
-      fmt::arg("finding", markup_text(finding(overview))), fmt::arg("tally", tally(overview)),
-      fmt::arg("doubts", html_list(leading_doubts(overview), "doubts")),
+      fmt::arg("headline", markup_text(headline(overview))), fmt::arg("tally", tally(overview)),
+      fmt::arg("warnings", html_list(leading_warnings(overview), "doubts")),
       fmt::arg("summary", summary_section(overview)), fmt::arg("not_passed", not_passed_section(overview)),
       fmt::arg("method", html_list(method(overview), "method")),
       fmt::arg("machine", machine_section(overview)), fmt::arg("data", page_data(overview)),

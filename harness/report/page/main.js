@@ -1,24 +1,25 @@
 // The reader's choices, and the page that follows from them.
 
 const report = JSON.parse(document.getElementById('data').textContent);
-const state = { shown: report.cases[report.headline], choice: null, filter: '', standings: {}, records: {} };
+const state = { shown: report.cases[report.lead], choice: null, filter: '', standings: {}, records: {} };
 
 const pickers = [
   { title: 'Problem', of: (each) => each.type },
   { title: 'Mode', of: (each) => each.mode },
-  { title: 'Shape', of: (each) => [each.shape, each.op, each.input].filter(Boolean).join(' ') },
+  { title: 'Shape', of: (each) => each.shape },
+  { title: 'Threads', of: (each) => each.threads },
   { title: 'Run', of: (each) => report.runs[each.run].name },
 ];
 
 /** The chosen baseline if the case has it, else the one that the run recorded, else any. -1 if it has none. */
-function yardstickOf({ yardsticks }) {
+function baselineOf({ baselines }) {
   const tests = [(one) => one.choice === state.choice, (one) => one.recorded, () => true];
-  return tests.map((test) => yardsticks.findIndex(test)).find((index) => index >= 0) ?? -1;
+  return tests.map((test) => baselines.findIndex(test)).find((index) => index >= 0) ?? -1;
 }
 
 function rowsOf(each) {
-  const yardstick = yardstickOf(each);
-  return each.entries.map((entry) => ({ entry, each, yardstick }));
+  const baseline = baselineOf(each);
+  return each.records.map((record) => ({ record, each, baseline }));
 }
 
 function show(each) {
@@ -48,10 +49,10 @@ function baselineSwitch() {
     drawCase();
     drawRecords();
   };
-  const { yardsticks } = state.shown;
-  return yardsticks.length > 1 && html('div', { role: 'radiogroup', 'aria-label': 'Baseline' }, html('span', {}, 'Baseline'),
-    html('div', { class: 'switch' }, yardsticks.map(({ choice, name }, index) => html('label', {},
-      html('input', { type: 'radio', name: 'baseline', value: name, checked: index === yardstickOf(state.shown), change: () => choose(choice) }),
+  const { baselines } = state.shown;
+  return baselines.length > 1 && html('div', { role: 'radiogroup', 'aria-label': 'Baseline' }, html('span', {}, 'Baseline'),
+    html('div', { class: 'switch' }, baselines.map(({ choice, name }, index) => html('label', {},
+      html('input', { type: 'radio', name: 'baseline', value: name, checked: index === baselineOf(state.shown), change: () => choose(choice) }),
       name))));
 }
 
@@ -65,11 +66,10 @@ function drawControls() {
 
 function drawCase() {
   const { shown } = state;
-  const timed = shown.entries.filter((entry) => entry.time);
-  const view = { report, shown, timed, run: report.runs[shown.run], yardstick: yardstickOf(shown) };
-  replace('case', html('h2', {}, shown.title), ladderFigure(view),
-    html('div', { id: 'standings' }, sortableTable(Object.values(entryColumns), rowsOf(shown), state.standings)),
-    figures.flatMap((draw) => draw(view)));
+  const ladder = shown.baselines[baselineOf(shown)]?.ladder;
+  replace('case', html('h2', {}, shown.title), ladder && figure(ladder, report.runs[shown.run].warnings),
+    html('div', { id: 'standings' }, sortableTable(Object.values(recordColumns), rowsOf(shown), state.standings)),
+    shown.charts.map((chart) => figure(typeof chart === 'number' ? report.sharedCharts[chart] : chart)));
 }
 
 function drawRecords() {
@@ -77,7 +77,7 @@ function drawRecords() {
     show(each);
     document.querySelector('main').scrollIntoView();
   };
-  const { variant, time, rate, speedup, error, verdict, notes } = entryColumns;
+  const { variant, time, rate, speedup, error, verdict, notes } = recordColumns;
   const columns = [
     { title: 'run', style: 'text', cell: ({ each }) => (report.runs.length > 1 ? report.runs[each.run].name : undefined) },
     {
@@ -87,11 +87,11 @@ function drawRecords() {
       show: ({ each }) => html('button', { type: 'button', class: 'link', click: () => open(each) }, each.title),
     },
     variant, time, rate, speedup,
-    { title: 'over', style: 'text', cell: ({ entry, each, yardstick }) => entry.time && each.yardsticks[yardstick]?.name },
+    { title: 'over', style: 'text', cell: ({ record, each, baseline }) => record.time && each.baselines[baseline]?.name },
     error, verdict, notes];
   const words = state.filter.toLowerCase().split(/\s+/);
-  const rows = report.cases.flatMap(rowsOf).filter(({ entry, each }) => {
-    const text = `${report.runs[each.run].name} ${each.title} ${entry.name} ${entry.verdict}`.toLowerCase();
+  const rows = report.cases.flatMap(rowsOf).filter(({ record, each }) => {
+    const text = `${report.runs[each.run].name} ${each.title} ${record.name} ${record.verdict}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
   replace('all-records', rows.length ? sortableTable(columns, rows, state.records) : html('p', {}, 'No record matches.'));

@@ -48,29 +48,31 @@ function sortableTable(allColumns, rows, state) {
   return holder;
 }
 
-const ratioOf = (row) => row.entry.ratios?.[row.yardstick];
+const ratioOf = (row) => row.record.ratios?.[row.baseline];
 const verdictStyles = { passed: '', skipped: 'skip', unsupported: 'skip' };
 
-/** A row has an `entry`, its case `each`, and the index of that case's `yardstick`. */
-const entryColumns = {
-  rank: { title: '#', cell: ({ entry }) => entry.rank && { value: entry.rank, text: String(entry.rank) } },
-  variant: { title: 'variant', style: 'text', cell: ({ entry }) => nameOf(entry) },
-  time: { title: 'time', cell: ({ entry }) => entry.time },
-  rate: { title: 'rate', cell: ({ entry }) => entry.rate },
+/** A row has a `record`, its case `each`, and the index of that case's `baseline`. */
+const recordColumns = {
+  rank: { title: '#', cell: ({ record }) => record.rank && { value: record.rank, text: String(record.rank) } },
+  variant: {
+    title: 'variant',
+    style: 'text',
+    cell: ({ record }) => record.name,
+    show: ({ record }) => html('span', { class: record.submitted && 'submitted' }, record.name),
+  },
+  time: { title: 'time', cell: ({ record }) => record.time },
+  rate: { title: 'rate', cell: ({ record }) => record.rate },
+  peak: { title: 'of peak', cell: ({ record }) => record.peak },
   speedup: { title: 'speed-up', cell: ratioOf },
   interval: { title: '95% interval', style: 'text', cell: (row) => ratioOf(row)?.interval && { ...ratioOf(row), text: ratioOf(row).interval } },
   moved: { title: 'with transfers', cell: (row) => ratioOf(row)?.moved },
-  error: { title: 'error', cell: ({ entry }) => entry.error },
-  trueError: { title: 'true error', cell: ({ entry }) => entry.trueError },
+  error: { title: 'error', cell: ({ record }) => record.error },
+  trueError: { title: 'true error', cell: ({ record }) => record.trueError },
   verdict: {
     title: 'verdict',
     style: 'text',
-    cell: ({ entry }) => entry.verdict,
-    show: ({ entry }) => html('span', { class: verdictStyles[entry.verdict] ?? 'failure' }, entry.verdict),
+    cell: ({ record }) => record.verdict,
+    show: ({ record }) => html('span', { class: verdictStyles[record.verdict] ?? 'failure' }, record.verdict),
   },
-  notes: {
-    title: 'notes',
-    style: 'text notes',
-    cell: ({ entry }) => [entry.reason, entry.route, ...(entry.doubts ?? []), ...(entry.notes ?? [])].filter(Boolean).join('; ').slice(0, 400) || undefined,
-  },
+  notes: { title: 'notes', style: 'text notes', cell: ({ record }) => record.notes },
 };
