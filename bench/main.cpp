@@ -1,9 +1,13 @@
 // Parses the command line, hands over to a subcommand, and turns what went wrong into an exit status.
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 
 #include "bench/build_info.hpp"
 #include "bench/command.hpp"
@@ -27,7 +31,9 @@ constexpr const char* footer = R"(Examples:
   podium new gemm mine.cu && podium judge mine.cu
 
 Exit status: 0 success; 1 a failed verdict, a regression or a singular matrix;
-2 unusable arguments or input; 3 the machine failed.)";
+2 unusable arguments or input; 3 the machine failed, or the output could not be written.)";
+
+volatile std::sig_atomic_t met_file_limit = 0;
 
 int dispatch(std::span<char* const> arguments) {
   const Build build = this_build();
@@ -68,12 +74,7 @@ int complain(const char* message, int status) {
   return status;
 }
 
-}  // namespace
-}  // namespace podium
-
-int main(int argc, char** argv) {
-  using namespace podium;
-  const std::span<char* const> arguments(argv, argc);
+int status_of(std::span<char* const> arguments) {
   try {
     return is_worker(arguments) ? serve(arguments) : dispatch(arguments);
   } catch (const Interrupted&) {
@@ -87,4 +88,36 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     return complain(error.what(), exit_machine);
   }
+}
+
+/// Makes each way of losing output an error of the write.
+void watch_output() {
+  // Unlike an ignored signal, a handler is not passed on to workers and compilers.
+  std::signal(SIGXFSZ, [](int /*signal*/) { met_file_limit = 1; });
+  // The next file to be opened would take the number of a closed standard output, and get its text.
+  if (fcntl(STDOUT_FILENO, F_GETFD) < 0) dup2(open("/dev/null", O_RDONLY), STDOUT_FILENO);
+}
+
+/// A reader that has closed its pipe, as `head` does, has all that it wants.
+bool has_lost_output() {
+  pollfd output{.fd = STDOUT_FILENO};
+  std::fflush(stdout);
+  return std::ferror(stdout) != 0 && !(poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0);
+}
+
+}  // namespace
+}  // namespace podium
+
+int main(int argc, char** argv) {
+  using namespace podium;
+  const std::span<char* const> arguments(argv, argc);
+  if (is_worker(arguments)) return status_of(arguments);
+  watch_output();
+  int status = status_of(arguments);
+  if (has_lost_output() && status < exit_machine)
+    status = complain("cannot write to standard output", exit_machine);
+  if (met_file_limit == 0) return status;
+  return complain(
+      "the limit on the size of files, which shared memory counts among, is too low; see 'ulimit -f'",
+      exit_machine);
 }

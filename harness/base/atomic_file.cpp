@@ -39,7 +39,8 @@ std::error_code write_and_close(int descriptor, std::string_view contents) {
 void check(const fs::path& path, std::error_code error) {
   if (!error) return;
   const std::string message = fmt::format("cannot write {}: {}", path.string(), error.message());
-  if (error == std::errc::no_space_on_device || error == std::errc::io_error) throw MachineError(message);
+  const int code = error.value();
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG || code == EIO) throw MachineError(message);
   throw UsageError(message);
 }
 

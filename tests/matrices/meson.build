@@ -3,7 +3,7 @@ test(
   'matrix_commands',
   executable(
     'matrix_commands_test',
-    'gpu_test.cpp', 'multiply_test.cpp', 'solve_test.cpp', 'svd_test.cpp',
+    'gpu_test.cpp', 'multiply_test.cpp', 'output_test.cpp', 'solve_test.cpp', 'svd_test.cpp',
     dependencies: [driver, matrix_files],
   ),
   depends: [podium, impostors],
