@@ -10,9 +10,9 @@
 
 #include "harness/base/encoding.hpp"
 #include "harness/base/error.hpp"
+#include "harness/base/read_file.hpp"
 #include "harness/core/problem.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/files/file_bytes.hpp"
 
 namespace podium {
 namespace {
@@ -113,9 +113,9 @@ Suite load_suite(const std::string& name) {
     throw UsageError(fmt::format("'{}' is neither a suite ({}), nor a problem ({}), nor a file", name,
                                  fmt::join(suites, ", "), fmt::join(problem_names, ", ")));
   }
-  const files::FileBytes bytes(name, longest_stream_bytes);
+  const std::string bytes = read_stream(name, longest_stream_bytes);
   std::string converted;
-  return parse_suite(parse_json(files::as_utf8(bytes.view(), converted), name), name);
+  return parse_suite(parse_json(files::as_utf8(bytes, converted), name), name);
 }
 
 }  // namespace podium

@@ -6,7 +6,7 @@ if with_program
     'atomic_file.cpp', 'encoding.cpp', 'format.cpp', 'host.cpp', 'interrupt.cpp', 'process.cpp', 'read_file.cpp',
     'sha256.cpp', 'shared_memory.cpp', 'threads.cpp', 'unicode.cpp',
   )
-  base_dependencies += dependency('libcrypto', include_type: 'system')
+  base_dependencies += [dependency('iconv'), dependency('libcrypto', include_type: 'system')]
 endif
 
 base = declare_dependency(

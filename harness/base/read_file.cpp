@@ -14,7 +14,10 @@ namespace {
 
 std::string read_all(const std::filesystem::path& file, std::uint64_t most_bytes, bool must_be_regular) {
   const auto failure = [&] { return Unreadable(file, std::generic_category().message(errno)); };
-  const FileDescriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC | (must_be_regular ? O_NONBLOCK : 0)));
+  const FileDescriptor input(
+      file == "-" && !must_be_regular
+          ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+          : open(file.c_str(), O_RDONLY | O_CLOEXEC | (must_be_regular ? O_NONBLOCK : 0)));
   struct stat status{};
   if (input.get() < 0 || fstat(input.get(), &status) != 0) throw failure();
   if (must_be_regular && !S_ISREG(status.st_mode)) throw Unreadable(file, "it is not a regular file");

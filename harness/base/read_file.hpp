@@ -17,7 +17,7 @@ struct Unreadable : UsageError {
   bool is_too_long;
 };
 
-/// Reads to the end. It may be a pipe, for whose writer this waits. Throws Unreadable.
+/// Reads to the end. It may be a pipe, for whose writer this waits; "-" is standard input. Throws Unreadable.
 std::string read_stream(const std::filesystem::path& file, std::uint64_t most_bytes = UINT64_MAX);
 
 /// The same, but only from a regular file, so that a stranger's pipe or device cannot hold the reader up.

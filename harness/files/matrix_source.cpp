@@ -4,6 +4,9 @@
 #include <utility>
 
 #include "harness/base/encoding.hpp"
+#include "harness/base/host.hpp"
+#include "harness/base/read_file.hpp"
+#include "harness/files/allocate.hpp"
 #include "harness/files/foreign_formats.hpp"
 #include "harness/files/gzip.hpp"
 #include "harness/files/matrix_market.hpp"
@@ -13,8 +16,18 @@
 namespace podium {
 
 MatrixSource::MatrixSource(const std::filesystem::path& path, std::uint64_t max_bytes)
-    : name_(files::name_of_file(path)), max_bytes_(max_bytes), file_(std::in_place, path, max_bytes) {
-  open(file_->view());
+    : name_(path == "-" ? "<stdin>" : path.string()), max_bytes_(max_bytes) {
+  // Text takes more room than its matrix, so a file that is known to end may exceed the limit.
+  std::error_code ignored;
+  const bool ends = std::filesystem::is_regular_file(path == "-" ? "/dev/stdin" : path, ignored);
+  const std::uint64_t most_bytes = std::max(max_bytes, ends ? available_memory_bytes() / 2 : 0);
+  try {
+    storage_ = read_stream(path, most_bytes);
+  } catch (const Unreadable& error) {
+    if (!error.is_too_long) throw UsageError(name_ + ": cannot be read: " + error.cause);
+    throw UsageError(name_ + ": the stream goes on past " + files::describe_limit(most_bytes));
+  }
+  open(storage_);
 }
 
 MatrixSource::MatrixSource(std::string name, std::string_view bytes, std::uint64_t max_bytes)
@@ -23,15 +36,12 @@ MatrixSource::MatrixSource(std::string name, std::string_view bytes, std::uint64
 }
 
 void MatrixSource::open(std::string_view bytes) {
-  if (files::is_gzip(bytes)) {
-    unpacked_ = files::gunzip(name_, bytes, max_bytes_);
-    bytes = unpacked_;
-  }
+  if (files::is_gzip(bytes)) bytes = storage_ = files::gunzip(name_, bytes, max_bytes_);
   content_ = bytes;
   is_npy_ = bytes.starts_with(files::npy_magic);
   if (is_npy_) return;
   files::refuse_known_format(name_, bytes);
-  content_ = files::as_utf8(bytes, decoded_);
+  content_ = files::as_utf8(bytes, storage_);
   files::refuse_binary(text({}));
 }
 

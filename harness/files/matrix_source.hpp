@@ -3,11 +3,9 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "harness/files/file_bytes.hpp"
 #include "harness/files/read_options.hpp"
 #include "harness/files/reading.hpp"
 #include "harness/files/scanner.hpp"
@@ -36,9 +34,7 @@ class MatrixSource {
 
   std::string name_;
   std::uint64_t max_bytes_;
-  std::optional<files::FileBytes> file_;
-  std::string unpacked_;
-  std::string decoded_;
+  std::string storage_;  ///< The file, once read, unpacked or decoded.
   std::string_view content_;
   bool is_npy_ = false;
 };

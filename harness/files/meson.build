@@ -6,7 +6,6 @@ matrix_files = declare_dependency(
     'allocate.cpp',
     'cells.cpp',
     'decimal.cpp',
-    'file_bytes.cpp',
     'foreign_formats.cpp',
     'gzip.cpp',
     'matrix_market.cpp',
