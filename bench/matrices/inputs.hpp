@@ -23,8 +23,7 @@ struct InputRequest {
   bool quiet = false;
 };
 
-/// Where a file reads in several ways, takes the first with which the operands fit together; if none does,
-/// the caller will find that out. Reports on stderr how each was read.
+/// Reports on stderr how each was read.
 std::vector<Reading> read_operands(const InputRequest& request, const InputOptions& options);
 
 std::vector<FileMatrix> matrices_of(std::vector<Reading> readings);

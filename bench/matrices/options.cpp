@@ -38,7 +38,7 @@ void InputOptions::declare(CLI::App& app) {
     app.get_option(name)->type_name(values)->group(reading_group);
   };
   add("--header", "yes|no", "Whether the first row names the columns");
-  add("--index", "yes|no", "Whether the first column names the rows");
+  add("--index", "yes|no|N", "Whether the first column names the rows, or how many do");
   add("--decimal", "point|comma", "The decimal mark; the other may group thousands");
   add("--delimiter", "NAME", "comma, semicolon, tab, bar or space");
   add("--layout", "square|table", "Whether the first number is the order, or an entry");
@@ -66,6 +66,8 @@ ReadOptions InputOptions::for_file(std::size_t file, std::size_t files) const {
   if (!skipped) throw UsageError(fmt::format("--skip-lines '{}' is not a number of lines", lines));
 
   const Choices<bool> answers = {{"yes", true}, {"no", false}};
+  std::optional<std::int64_t> index_columns = files::parse_digits(value_of("--index"));
+  if (!index_columns) index_columns = given("--index", answers);
   return {.layout = given("--layout",
                           Choices<TextLayout>{{"square", TextLayout::square}, {"table", TextLayout::table}}),
           .delimiter = given(
@@ -73,7 +75,7 @@ ReadOptions InputOptions::for_file(std::size_t file, std::size_t files) const {
               Choices<char>{{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}}),
           .decimal_mark = given("--decimal", Choices<char>{{"point", '.'}, {"comma", ','}}),
           .has_header = given("--header", answers),
-          .has_index = given("--index", answers),
+          .index_columns = index_columns,
           .skipped_lines = *skipped};
 }
 

@@ -15,6 +15,13 @@ namespace {
 
 std::int64_t element_bytes(const Extent& extent) { return extent.is_complex ? 16 : 8; }
 
+std::string readable_bytes(double bytes) {
+  constexpr std::array<std::string_view, 6> units = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+  return fmt::format("{:.4g} {}", bytes, units.at(unit));
+}
+
 std::string describe_need(const Extent& extent) {
   const double elements = static_cast<double>(extent.rows) * static_cast<double>(extent.cols);
   return fmt::format("a dense {}x{} matrix needs {}", extent.rows, extent.cols,
@@ -39,13 +46,6 @@ std::vector<double> reserve(const Scanner& text, const Extent& extent) {
 }
 
 }  // namespace
-
-std::string readable_bytes(double bytes) {
-  constexpr std::array<std::string_view, 6> units = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
-  std::size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:.4g} {}", bytes, units.at(unit));
-}
 
 std::string describe_limit(std::uint64_t max_bytes) {
   return fmt::format("the limit of {} (--input-limit)", readable_bytes(static_cast<double>(max_bytes)));
@@ -75,21 +75,13 @@ FileMatrix allocate(const Scanner& text, const Extent& extent) {
   return matrix;
 }
 
-Entries::Entries(const Scanner& text, const Extent& most, std::uint64_t max_bytes)
+MatrixBuilder::MatrixBuilder(const Scanner& text, const Extent& most, std::uint64_t max_bytes)
     : text_(text), most_(most), max_bytes_(max_bytes) {
   check_extent(text_, most_, max_bytes_);
   values_ = reserve(text_, most_);
 }
 
-std::int64_t Entries::append_short_integers(std::string_view& text, char separator, std::int64_t most) {
-  std::array<double, 256> block;
-  const std::size_t room = most_.is_complex ? 0 : std::min<std::size_t>(block.size(), most);
-  const auto count = static_cast<std::int64_t>(scan_short_integers(text, separator, {block.data(), room}));
-  values_.insert(values_.end(), block.begin(), block.begin() + count);
-  return count;
-}
-
-void Entries::become_complex() {
+void MatrixBuilder::become_complex() {
   most_.is_complex = true;
   check_extent(text_, most_, max_bytes_);
   std::vector<double> pairs = reserve(text_, most_);
@@ -97,7 +89,7 @@ void Entries::become_complex() {
   values_ = std::move(pairs);
 }
 
-FileMatrix Entries::to_matrix(std::int64_t cols) && {
+FileMatrix MatrixBuilder::to_matrix(std::int64_t cols) && {
   return {.name = std::string(text_.name()),
           .rows = size() / cols,
           .cols = cols,

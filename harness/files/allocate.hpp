@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/core/matrix_file.hpp"
-#include "harness/files/decimal.hpp"
+#include "harness/files/number.hpp"
 #include "harness/files/scanner.hpp"
 
 namespace podium::files {
@@ -20,7 +20,6 @@ struct Extent {
   std::size_t offset = 0;
 };
 
-std::string readable_bytes(double bytes);
 /// As in "the limit of 2 GiB (--input-limit)".
 std::string describe_limit(std::uint64_t max_bytes);
 
@@ -35,29 +34,21 @@ void check_extent(const Scanner& text, const Extent& extent, std::uint64_t max_b
 FileMatrix allocate(const Scanner& text, const Extent& extent);
 
 /// Collects entries by rows. They are real until the first complex one.
-class Entries {
+class MatrixBuilder {
  public:
   /// Checks `most` and reserves room for it.
-  Entries(const Scanner& text, const Extent& most, std::uint64_t max_bytes);
+  MatrixBuilder(const Scanner& text, const Extent& most, std::uint64_t max_bytes);
 
-  [[gnu::always_inline]] void append(Number value) {
+  void append(Number value) {
     if (value.is_complex && !most_.is_complex) become_complex();
-    push(value.re);
-    if (most_.is_complex) push(value.im);
+    values_.push_back(value.re);
+    if (most_.is_complex) values_.push_back(value.im);
   }
-
-  /// Appends at most `most` by scan_short_integers, and says how many.
-  std::int64_t append_short_integers(std::string_view& text, char separator, std::int64_t most);
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(values_) >> (most_.is_complex ? 1 : 0); }
-  void truncate(std::int64_t size) {
-    values_.resize(static_cast<std::size_t>(most_.is_complex ? 2 * size : size));
-  }
   FileMatrix to_matrix(std::int64_t cols) &&;
 
  private:
-  /// By value, so that the caller's number can stay in registers.
-  void push(double part) { values_.push_back(part); }
   void become_complex();
 
   Scanner text_;

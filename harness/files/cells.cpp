@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "harness/files/number.hpp"
 
@@ -31,7 +30,7 @@ bool at_line_end(const Scanner& text) { return text.rest().empty() || is_line_en
 
 /// The bytes of padding at the cursor. To the scanner commas and semicolons may be blank; here they are not.
 std::size_t padding_length(const Scanner& text, char delimiter) {
-  if (at_line_end(text)) return 0;
+  if (at_line_end(text) || is_plain(text.rest().front())) return 0;
   const char c = text.rest().front();
   if (delimiter != any_space && (c == delimiter || c == ',')) return 0;
   return c == ';' || c == '"' ? 0 : text.blank_length(text.offset());
@@ -43,7 +42,6 @@ void skip_padding(Scanner& text, char delimiter) {
 
 /// Up to white space. A semicolon may end the line, as in MATLAB; elsewhere it spoils its cell.
 void skip_word(Scanner& text) {
-  text.seek(text.offset() + shielded_length(text.rest()));
   while (!at_line_end(text) && padding_length(text, any_space) == 0) text.seek(text.offset() + 1);
 }
 
@@ -60,7 +58,7 @@ void skip_imaginary_part(Scanner& text) {
 
 /// Whether the row is numbers alone or after a label, in two cells or more.
 bool is_row_of_numbers(const Row& row) {
-  const auto rest = std::span(row.cells).subspan(row.lead + 1);
+  const Cells rest = row.filled().subspan(1);
   return !rest.empty() && (is_number(row.first()) || is_label(row.first())) &&
          std::ranges::all_of(rest, [](std::string_view cell) { return cell.empty() || is_number(cell); });
 }
@@ -80,26 +78,23 @@ bool is_date_or_time(std::string_view text) {
          (text.size() >= with_points && text[2] == '.' && text[5] == '.');
 }
 
-}  // namespace
-
+/// Takes the cell at the cursor, and stops at its delimiter or comment. Quotes and brackets shield those.
 std::string_view take_cell(Scanner& text, char delimiter) {
   skip_padding(text, delimiter);
   const std::string_view rest = text.rest();
   const std::size_t start = text.offset();
-  if (!at_line_end(text) && text.starts_comment(start)) {
-    text.take_line();
-    return rest.substr(0, 0);
-  }
+  if (at_line_end(text) || text.starts_comment(start)) return rest.substr(0, 0);
+  const std::size_t plain = std::ranges::find_if_not(rest, is_plain) - rest.begin();
+  text.seek(start + std::max(plain, shielded_length(rest)));
   if (delimiter == any_space) {
     skip_word(text);
     skip_imaginary_part(text);
     const std::string_view cell = rest.substr(0, text.offset() - start);
-    return Scanner(text).next_on_line() ? cell : without_closing_semicolons(cell);
+    return !cell.ends_with(';') || Scanner(text).next_on_line() ? cell : without_closing_semicolons(cell);
   }
 
   // A comment may follow a number, but "Item #1" is a label.
-  const bool may_have_comment = !rest.empty() && !is_letter(rest.front());
-  text.seek(start + shielded_length(rest));
+  const bool may_have_comment = !is_letter(rest.front());
   std::size_t end = text.offset();
   while (!at_line_end(text) && text.rest().front() != delimiter) {
     if (padding_length(text, delimiter) == 0) {
@@ -107,41 +102,49 @@ std::string_view take_cell(Scanner& text, char delimiter) {
       continue;
     }
     skip_padding(text, delimiter);
-    if (may_have_comment && !at_line_end(text) && text.starts_comment(text.offset())) text.take_line();
+    if (may_have_comment && !at_line_end(text) && text.starts_comment(text.offset())) break;
   }
   const std::string_view cell = rest.substr(0, end - start);
-  return at_line_end(text) ? without_closing_semicolons(cell) : cell;
+  return text.rest().starts_with(delimiter) ? cell : without_closing_semicolons(cell);
 }
 
+}  // namespace
+
 bool take_row(Scanner& text, char delimiter, Row& row, std::size_t most_cells) {
-  for (row.width = 0; row.width == 0 && !text.rest().empty(); text.skip_line()) {
-    row.offset = text.offset();
-    row.cells.clear();
-    for (std::size_t count = 1;; ++count) {
-      std::string_view cell = take_cell(text, delimiter);
-      if (unquoted(cell).empty()) cell = cell.substr(0, 0);
-      if (!cell.empty() && row.width == 0) row.lead = count - 1;
-      if (!cell.empty()) row.width = count;
-      if (row.width == 0 || count - row.lead <= most_cells) row.cells.push_back(cell);
-      row.trailing = count - row.width;
-      if (at_line_end(text)) break;
-      if (delimiter != any_space) text.seek(text.offset() + 1);
-    }
-    row.cells.resize(std::min(row.cells.size(), row.width));
+  row.offset = text.offset();
+  row.lead = row.width = row.extent = 0;
+  row.cells.clear();
+  for (bool goes_on = true; goes_on;) {
+    std::string_view cell = take_cell(text, delimiter);
+    goes_on = delimiter == any_space ? !cell.empty() : text.rest().starts_with(delimiter);
+    if (delimiter == any_space && !goes_on) break;
+    if (delimiter != any_space && goes_on) text.seek(text.offset() + 1);
+    if (unquoted(cell).empty()) cell = cell.substr(0, 0);
+    if (!cell.empty() && row.width == 0) row.lead = row.extent;
+    ++row.extent;
+    if (!cell.empty()) row.width = row.extent;
+    if (row.width == 0 || row.extent - row.lead <= most_cells) row.cells.push_back(cell);
   }
+  row.comment = text.take_line();
+  text.skip_line();
   return row.width > 0;
 }
 
 bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
 
+bool is_value(std::string_view cell) {
+  const std::string_view text = unquoted(cell);  // Err:502 is LibreOffice's.
+  return is_number(cell) || text.starts_with("Err:") ||
+         (text.starts_with('#') && begins_with_cell_error(text));
+}
+
 bool is_label(std::string_view cell) {
   const std::string_view text = unquoted(cell);
-  // Err:502 is a failed cell of LibreOffice's.
-  if (text.empty() || is_number(cell) || text.starts_with("Err:")) return false;
+  if (text.empty() || is_value(cell)) return false;
   // UTF-8 begins currencies, other signs and full-width digits with C2, E2 and EF.
   const auto lead = static_cast<unsigned char>(text.front());
   if (is_letter(text.front()) || lead == '_' || (lead > 0xC2 && lead != 0xE2 && lead != 0xEF)) return true;
-  return is_date_or_time(text);
+  return is_date_or_time(text) || (lead == '[' && text.ends_with(']'));  // R prints [1,].
 }
 
 char find_delimiter(const Scanner& text, const ReadOptions& options) {
@@ -164,7 +167,7 @@ char find_delimiter(const Scanner& text, const ReadOptions& options) {
         continue;
       Scanner cursor = sample;
       if (!take_row(cursor, delimiter, row) || row.width - row.lead < 2) continue;
-      if (line.size() > sampled_bytes) row.cells.pop_back();
+      if (line.size() > sampled_bytes) row.cells.resize(--row.width);
       // A line with a bad cell counts only if no line is good, and then gives the best message.
       const bool has_number = std::ranges::any_of(row.cells, is_number) && !is_number(line);
       votes.at(i) += is_row_of_numbers(row) ? 2 * sampled_lines : int{has_number};

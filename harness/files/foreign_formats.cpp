@@ -5,7 +5,8 @@
 #include <array>
 
 #include "harness/base/error.hpp"
-#include "harness/files/decimal.hpp"
+#include "harness/files/number.hpp"
+#include "harness/files/sized_table.hpp"
 
 namespace podium::files {
 namespace {
@@ -25,11 +26,10 @@ constexpr std::string_view matlab_remedy =
     "scipy.io.mmwrite('A.mtx', scipy.io.loadmat(FILE)['A'])";
 constexpr std::string_view numpy_remedy = "load it in Python and save it with numpy.save('A.npy', A)";
 
-constexpr std::array<Signature, 12> signatures = {{
+constexpr std::array<Signature, 11> signatures = {{
     {"MATLAB 5.0 MAT-file", "a MATLAB binary file", matlab_remedy},
     {"MATLAB 7.3 MAT-file", "a MATLAB binary file", matlab_remedy},
     {"Octave-1-", "an Octave binary file", matlab_remedy},
-    {"# Created by Octave", "an Octave workspace", matlab_remedy},
     {"\x89HDF", "an HDF5 file", numpy_remedy},
     {"PK\x03\x04", "a zip archive (.zip, .npz or a spreadsheet)", "unzip it, or export the sheet as CSV"},
     {"\xD0\xCF\x11\xE0", "an Excel workbook", "export the sheet as CSV"},
@@ -65,10 +65,18 @@ void refuse_known_format(std::string_view name, std::string_view bytes) {
   if (is_matlab_4(bytes)) refuse(name, "a MATLAB binary file", matlab_remedy);
 }
 
-void refuse_brackets(Scanner text) {
+void refuse_known_text(Scanner text) {
+  if (text.rest().starts_with(octave_signature))
+    refuse(text.name(), "an Octave workspace with other than one full matrix", matlab_remedy);
+  Scanner factor = text;
+  factor.skip_title();
+  if (const std::string_view line = factor.take_line(); line.size() < 32 && unquoted(line).ends_with(" *")) {
+    text.fail(line, "this is a display with a scale factor and few digits, which Podium does not read; " +
+                        std::string(matlab_remedy));
+  }
   if (!text.next_token() || !text.rest().starts_with('[')) return;
   const std::string_view inside = text.rest().substr(1, 1);
-  if (!inside.empty() && is_letter(inside.front())) return;  // A title.
+  if (!inside.empty() && (is_letter(inside.front()) || inside == ",")) return;  // A title, or R's header.
   text.fail(text.offset(),
             "this is a list in brackets, which Podium does not read; leave the brackets out, and put each "
             "row on a line");

@@ -13,7 +13,7 @@ void refuse_known_format(std::string_view name, std::string_view bytes);
 /// Throws UsageError if what was decoded is no text at all.
 void refuse_binary(const Scanner& text);
 
-/// Throws UsageError if the text is an array as JSON, Python or MATLAB spell it.
-void refuse_brackets(Scanner text);
+/// Throws UsageError if the text is Octave's, MATLAB's scaled display, or an array in brackets.
+void refuse_known_text(Scanner text);
 
 }  // namespace podium::files

@@ -135,7 +135,7 @@ class EntryReader {
   EntryReader(const Scanner& body, const Header& header, const ReadOptions& options)
       : body_(body), text_(body), numbers_(body, options), header_(header) {}
 
-  FileMatrix read() && {
+  Reading read() && {
     // A file that is plainly too short is not worth the memory.
     if (std::cmp_greater(header_.entries, body_.rest().size())) fail_count(header_.extent.offset);
     matrix_ = allocate(text_, header_.extent);
@@ -145,9 +145,10 @@ class EntryReader {
       read_array();
     }
     if (text_.next_token()) fail_count(text_.offset());
-    numbers_.finish();
     if (header_.symmetry != Symmetry::general) fill_in_mirror_images();
-    return std::move(matrix_);
+    Reading reading{.matrix = std::move(matrix_), .format = "Matrix Market"};
+    numbers_.finish(reading);
+    return reading;
   }
 
  private:
@@ -217,7 +218,7 @@ class EntryReader {
 
   double take_number() {
     if (!text_.next_on_line()) fail_layout();
-    const Number value = numbers_.take(text_);
+    const Number value = numbers_.parse(text_.take_token());
     if (value.is_complex) fail_layout();
     return value.re;
   }
@@ -278,7 +279,7 @@ bool is_matrix_market(Scanner text) { return find_banner(text); }
 Reading read_matrix_market(Scanner text, std::uint64_t max_bytes, const ReadOptions& options) {
   Header header = read_banner(text);
   read_size_line(text, header, max_bytes);
-  return {.matrix = EntryReader(text, header, options).read(), .format = "Matrix Market"};
+  return EntryReader(text, header, options).read();
 }
 
 }  // namespace podium::files

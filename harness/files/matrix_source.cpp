@@ -12,6 +12,7 @@
 #include "harness/files/matrix_market.hpp"
 #include "harness/files/npy.hpp"
 #include "harness/files/plain_text.hpp"
+#include "harness/files/sized_table.hpp"
 
 namespace podium {
 
@@ -55,13 +56,15 @@ files::Scanner MatrixSource::text(const ReadOptions& options) const {
 Reading MatrixSource::read(const ReadOptions& options) const {
   if (is_npy_) return files::read_npy(name_, content_, max_bytes_, options);
   const files::Scanner scanner = text(options);
-  files::refuse_brackets(scanner);
+  if (files::is_sized_table(scanner)) return files::read_sized_table(scanner, max_bytes_, options);
+  files::refuse_known_text(scanner);
   return files::is_matrix_market(scanner) ? files::read_matrix_market(scanner, max_bytes_, options)
                                           : files::read_plain_text(scanner, max_bytes_, options);
 }
 
 bool MatrixSource::has_two_layouts(const ReadOptions& options) const {
   return !is_npy_ && !options.layout && !files::is_matrix_market(text(options)) &&
+         !text(options).rest().starts_with(files::octave_signature) &&
          files::is_line_of_numbers(text(options));
 }
 

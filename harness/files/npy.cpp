@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "harness/base/error.hpp"
@@ -21,89 +22,36 @@ namespace {
 }
 
 struct Header {
-  std::optional<std::string_view> type;
-  std::optional<bool> by_columns;
-  std::optional<std::vector<std::int64_t>> shape;
+  std::string type;
+  bool by_columns = false;
+  std::vector<std::int64_t> shape;
 };
 
-/// Reads the header, which is a Python dictionary with three keys.
-class HeaderParser {
- public:
-  HeaderParser(std::string_view name, std::string_view text) : name_(name), rest_(text) {}
-
-  Header parse() {
-    Header header;
-    expect("{");
-    while (!take("}")) {
-      const std::string_view key = take_string();
-      expect(":");
-      if (key == "descr") {
-        if (take("[")) fail(name_, "the array holds records; save a plain array of numbers");
-        header.type = take_string();
-      } else if (key == "fortran_order") {
-        header.by_columns = take("True");
-        if (!*header.by_columns) expect("False");
-      } else if (key == "shape") {
-        header.shape = take_shape();
-      } else {
-        fail(name_, fmt::format("the .npy header has the unknown key {}", in_quotes(key)));
-      }
-      take(",");
-    }
-    if (!header.type || !header.by_columns || !header.shape) {
-      fail(name_, "the .npy header lacks one of 'descr', 'fortran_order' and 'shape'");
-    }
-    return header;
+/// It is a Python dictionary, which few changes make JSON. L ends Python 2's long integers.
+Header parse_header(std::string_view name, std::string_view python) {
+  constexpr std::string_view from = "'()TFL";
+  constexpr std::string_view to = "\"[]tf ";
+  if (python.find("[(") != std::string_view::npos)
+    fail(name, "the array holds records; save a plain array of numbers");
+  std::string text;
+  for (const char c : python) {
+    const std::size_t last = c == ')' || c == '}' ? text.find_last_not_of(' ') : std::string::npos;
+    if (last != std::string::npos && text[last] == ',') text.resize(last);
+    text += from.find(c) == std::string_view::npos ? c : to[from.find(c)];
   }
-
- private:
-  bool take(std::string_view word) {
-    while (!rest_.empty() && is_space(rest_.front())) rest_.remove_prefix(1);
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
+  try {
+    const auto header = nlohmann::json::parse(text);
+    const Header found{header.at("descr"), header.at("fortran_order"), header.at("shape")};
+    if (std::ranges::all_of(header.at("shape"), &nlohmann::json::is_number_unsigned) &&
+        std::ranges::none_of(found.shape, [](auto size) { return size < 0; }))
+      return found;
+  } catch (const nlohmann::json::out_of_range&) {
+    fail(name, "the .npy header lacks one of 'descr', 'fortran_order' and 'shape'");
+  } catch (const nlohmann::json::exception&) {
+    // As for a bad size.
   }
-
-  void expect(std::string_view word) {
-    if (!take(word)) fail_here(fmt::format("'{}'", word));
-  }
-
-  std::string_view take_until(std::size_t end) {
-    const std::string_view taken = rest_.substr(0, end);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::string_view take_string() {
-    const std::string_view quote = take("\"") ? "\"" : "'";
-    if (quote == "'") expect(quote);
-    const std::string_view text = take_until(rest_.find(quote));
-    expect(quote);
-    return text;
-  }
-
-  std::vector<std::int64_t> take_shape() {
-    std::vector<std::int64_t> shape;
-    expect("(");
-    while (!take(")")) {
-      const std::size_t length = rest_.find_first_not_of("0123456789");
-      const std::optional<std::int64_t> size = parse_digits(rest_.substr(0, length));
-      if (!size) fail_here("a size");
-      take_until(length);
-      shape.push_back(*size);
-      take("L");  // Python 2's long.
-      take(",");
-    }
-    return shape;
-  }
-
-  [[noreturn]] void fail_here(std::string_view expected) const {
-    fail(name_, fmt::format("the .npy header is damaged: {} should stand at {}", expected, in_quotes(rest_)));
-  }
-
-  std::string_view name_;
-  std::string_view rest_;
-};
+  fail(name, "the .npy header is damaged: " + in_quotes(python));
+}
 
 template <class T>
 double load(const char* bytes, bool swapped) {
@@ -207,9 +155,9 @@ void check_values(const FileMatrix& matrix, const ReadOptions& options) {
 
 Reading read_npy(std::string_view name, std::string_view bytes, std::uint64_t max_bytes,
                  const ReadOptions& options) {
-  const Header header = HeaderParser(name, take_header(name, bytes)).parse();
-  const Element element = element_of(name, *header.type);
-  const std::vector<std::int64_t>& shape = *header.shape;
+  const Header header = parse_header(name, take_header(name, bytes));
+  const Element element = element_of(name, header.type);
+  const std::vector<std::int64_t>& shape = header.shape;
   if (shape.size() > 2) {
     fail(name, fmt::format("the array has {} dimensions, and a matrix has two; reshape it", shape.size()));
   }
@@ -230,7 +178,7 @@ Reading read_npy(std::string_view name, std::string_view bytes, std::uint64_t ma
   }
 
   FileMatrix matrix = allocate(Scanner(name, ""), extent);
-  load_values(matrix, bytes, element, *header.by_columns);
+  load_values(matrix, bytes, element, header.by_columns);
   check_values(matrix, options);
   return {.matrix = std::move(matrix), .format = "NumPy array", .is_flat = shape.size() == 1};
 }

@@ -1,6 +1,9 @@
 #include "harness/files/number.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -61,36 +64,74 @@ std::string ungrouped(const std::string& text, std::string_view group) {
   return joined + text.substr(at);
 }
 
-std::optional<Number> scan_all(std::string_view text, int mark) {
-  Number value;
-  if (text.empty() || DecimalScan(text, mark).number(value) != text.size()) return std::nullopt;
-  return value;
+std::optional<double> parse_as_c(std::string_view text) {
+  double value = 0;
+  if (text.empty() || is_letter(text.back()) || text.back() == ')') return std::nullopt;  // Such as inf.
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (end != text.data() + text.size()) return std::nullopt;
+  // from_chars does not tell overflow from underflow.
+  return error == std::errc() ? value : std::strtod(std::string(text).c_str(), nullptr);
 }
 
-/// (re,im), as C++ and Fortran write it.
-std::optional<Number> parse_pair(std::string_view text) {
-  const std::size_t comma = text.find(',');
-  if (!text.starts_with('(') || !text.ends_with(')') || comma == std::string_view::npos) return std::nullopt;
-  const auto re = scan_all(unquoted(text.substr(1, comma - 1)), '.');
-  const auto im = scan_all(unquoted(text.substr(comma + 1, text.size() - comma - 2)), '.');
-  if (!re || !im || re->is_complex || im->is_complex) return std::nullopt;
-  return Number{.re = re->re, .im = im->re, .is_complex = true};
+/// Fortran writes D or Q for E, and drops the letter to make room for a third digit. 2024Q1 is a quarter.
+std::optional<double> parse_real(std::string_view token, char mark) {
+  if (token.starts_with('+') && !token.starts_with("+-")) token.remove_prefix(1);
+  std::string text(token);
+  bool has_mark = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '.' || c == ',') {
+      if (c != mark || (c == ',' && !is_digit(text[i + 1]))) return std::nullopt;
+      text[i] = '.';
+      has_mark = true;
+    } else if (c == 'd' || c == 'D' || (has_mark && (c == 'q' || c == 'Q'))) {
+      text[i] = 'e';
+    } else if (has_mark && (c == '+' || c == '-') && i + 4 == text.size() && !is_letter(text[i - 1])) {
+      text.insert(text.end() - 4, 'e');
+    }
+  }
+  return parse_as_c(text);
+}
+
+/// 2j, 1+2j, 1-2i or (1+2j); or (1,2), as C++ and Fortran write it.
+std::optional<Number> parse_complex(std::string_view text, char mark) {
+  const auto join = [](std::optional<double> re, std::optional<double> im) {
+    return re && im ? std::optional(Number{.re = *re, .im = *im, .is_complex = true}) : std::nullopt;
+  };
+  const bool in_brackets = text.starts_with('(') && text.ends_with(')');
+  if (in_brackets) text = text.substr(1, text.size() - 2);
+  if (text.empty() || "ijIJ"sv.find(text.back()) == std::string_view::npos) {
+    const std::size_t comma = text.find(',');
+    if (!in_brackets || comma == std::string_view::npos) return std::nullopt;
+    return join(parse_real(unquoted(text.substr(0, comma)), '.'),
+                parse_real(unquoted(text.substr(comma + 1)), '.'));
+  }
+  text.remove_suffix(1);
+  std::size_t sign = text.find_last_of("+-");
+  if (sign != std::string_view::npos && sign > 0 && is_letter(text[sign - 1]))
+    sign = text.find_last_of("+-", sign - 1);
+  if (sign == std::string_view::npos || sign == 0) return join(0, parse_real(text, mark));
+  const bool has_plus = text[sign - 1] == '+' && text[sign] == '-';  // Old versions of NumPy write 1+-2j.
+  return join(parse_real(text.substr(0, sign - (has_plus ? 1 : 0)), mark),
+              parse_real(text.substr(sign), mark));
 }
 
 }  // namespace
 
 std::optional<Number> parse_number(std::string_view token, char mark) {
   token = unquoted(token);
-  if (const auto value = scan_all(token, mark)) return value;
+  std::optional<double> real = mark == '.' ? parse_as_c(token) : std::nullopt;
+  if (!real) real = parse_real(token, mark);
+  if (real) return Number{.re = *real};
 
-  const std::string text = plain_signs(token);
+  std::string text = plain_signs(token);
+  if (const auto value = parse_complex(text, mark)) return value;
   if (is_not_finite(text)) return Number{.re = std::numeric_limits<double>::quiet_NaN()};
-  if (const auto value = parse_pair(text)) return value;
-  if (const auto value = scan_all(ungrouped(text, mark == '.' ? "," : "."), mark)) return value;
-  for (const std::string_view group : group_marks) {
-    if (text.find(group) != std::string::npos) return scan_all(ungrouped(text, group), mark);
-  }
-  return std::nullopt;
+  const auto* const group =
+      std::ranges::find_if(group_marks, [&](auto one) { return text.find(one) != std::string::npos; });
+  text = ungrouped(text, group != group_marks.end() ? *group : (mark == '.' ? "," : "."));
+  real = parse_real(text, mark);
+  return real ? Number{.re = *real} : parse_complex(text, mark);
 }
 
 std::optional<Number> parse_number(std::string_view token) {

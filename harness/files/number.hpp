@@ -1,15 +1,23 @@
 // One whole token as a number, in every spelling that people and programs use.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
-#include "harness/files/decimal.hpp"
-
 namespace podium::files {
 
-/// Beyond DecimalScan: quotes, any dash as a minus, grouped thousands, 1 + 2i and (1,2). `mark` is a point or
-/// a comma, and the other one may group. NaN, Inf and the words for a missing value give NaN.
+struct Number {
+  double re = 0;
+  double im = 0;
+  bool is_complex = false;
+};
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
+/// `mark` is a point or a comma, and the other one may group thousands. What overflows is infinite, and what
+/// underflows is zero. NaN, Inf and the words for a missing value give NaN.
 std::optional<Number> parse_number(std::string_view token, char mark);
 
 /// With whichever mark makes a number of it.

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "harness/files/number.hpp"
+#include <cmath>
 
 namespace podium::files {
 
-NumberReader::NumberReader(const Scanner& text, const ReadOptions& options, bool commas_separate)
+NumberReader::NumberReader(const Scanner& text, const ReadOptions& options)
     : text_(text),
       too_large_(options.too_large),
       type_name_(options.type_name),
-      commas_separate_(commas_separate),
       has_groups_(options.decimal_mark.has_value()) {
   if (options.decimal_mark) settle(*options.decimal_mark, {});
 }
@@ -20,22 +19,31 @@ Number NumberReader::parse(std::string_view token) {
   if (std::isnan(value.re)) {
     text_.fail(token, fmt::format("{} is not finite; a matrix must hold finite numbers", in_quotes(token)));
   }
-  if (!in_range(value))
+  if (!(std::fabs(value.re) < too_large_ && std::fabs(value.im) < too_large_))
     text_.fail(token, fmt::format("{} is too large for {}", in_quotes(token), type_name_));
+  if (const std::string_view pair = value.is_complex ? unquoted(token) : ""; pair.ends_with(')')) {
+    const std::string_view inside = pair.substr(1, pair.size() - 2);
+    const bool may_be_negative =
+        pair_ != "" && is_digit(inside.front()) && is_digit(inside.back()) && parse_number(inside);
+    pair_ = may_be_negative ? pair_.value_or(pair) : "";
+  }
   return value;
 }
 
 Number NumberReader::parse_with_marks(std::string_view token) {
+  const bool has_point = token.find('.') != std::string_view::npos;
+  const bool has_comma = token.find(',') != std::string_view::npos;
+  if ((!has_point || mark_ == '.') && (!has_comma || mark_ == ',')) {
+    if (const auto value = parse_number(token, has_comma ? ',' : '.')) return *value;
+  }
   const std::optional<Number> by_point = parse_number(token, '.');
   const std::optional<Number> by_comma = parse_number(token, ',');
   if (!by_point && !by_comma) text_.fail(token, fmt::format("{} is not a number", in_quotes(token)));
-  const bool has_point = token.find('.') != std::string_view::npos;
-  const bool has_comma = token.find(',') != std::string_view::npos;
   const bool marks_matter =
       !by_point || !by_comma || by_point->re != by_comma->re || by_point->im != by_comma->im;
   if (!marks_matter || (by_point && std::isnan(by_point->re))) return *by_point;
 
-  if (mark_ == no_mark) {
+  if (mark_ == 0) {
     if (by_point && by_comma && has_comma) {
       if (doubtful_.empty()) doubtful_ = token;
       return *by_comma;
@@ -50,8 +58,7 @@ Number NumberReader::parse_with_marks(std::string_view token) {
 }
 
 void NumberReader::settle(char mark, std::string_view token) {
-  mark_ = static_cast<unsigned char>(mark);
-  bare_mark_ = mark == ',' && commas_separate_ ? no_mark : mark_;
+  mark_ = mark;
   witness_ = token;
   if (mark == '.' && !doubtful_.empty()) fail_mixed(doubtful_);
 }
@@ -73,14 +80,21 @@ void NumberReader::fail_mixed(std::string_view token) const {
                          in_quotes(token), other, in_quotes(witness_), decimal));
 }
 
-bool NumberReader::finish() const {
-  if (mark_ == no_mark && !doubtful_.empty()) {
+void NumberReader::finish(Reading& reading) const {
+  if (mark_ == 0 && !doubtful_.empty()) {
     text_.fail(doubtful_,
                fmt::format("the comma in {} may be a decimal mark or may group thousands; say which "
                            "with --decimal comma or --decimal point",
                            in_quotes(doubtful_)));
   }
-  return mark_ == ',' && !witness_.empty();
+  reading.has_decimal_commas = mark_ == ',' && !witness_.empty();
+  if (!pair_ || pair_->empty()) return;
+  const std::string_view inside = pair_->substr(1, pair_->size() - 2);
+  const std::string doubt =
+      fmt::format("{} may be a negative number or a complex one; write them as -{} or as 1+2j",
+                  in_quotes(*pair_), inside);
+  if (mark_ == ',' || parse_number(inside, '.')) text_.fail(*pair_, doubt);
+  reading.warnings.push_back(text_.located(text_.offset_of(*pair_), doubt + ". It was read as complex"));
 }
 
 }  // namespace podium::files

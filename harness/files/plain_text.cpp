@@ -1,7 +1,5 @@
 #include "harness/files/plain_text.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "harness/base/error.hpp"
@@ -62,82 +60,51 @@ std::optional<Opening> find_opening(Scanner text) {
                  .has_title = has_title};
 }
 
-class PlainText {
- public:
-  PlainText(const Scanner& text, const Opening& opening, std::uint64_t max_bytes, const ReadOptions& options)
-      : text_(text), opening_(opening), max_bytes_(max_bytes), options_(options) {}
-
-  [[nodiscard]] Reading read() const { return opening_.is_alone ? read_below_order() : read_beside_order(); }
-
- private:
-  [[nodiscard]] Reading as_square() const { return read_square_text(text_, max_bytes_, options_); }
-  [[nodiscard]] Reading as_table() const { return read_table(text_, max_bytes_, options_); }
-  [[nodiscard]] bool needs_system() const { return options_.expect == Expect::system; }
-
-  /// Adds the warning that the other layout might have been meant.
-  [[nodiscard]] Reading in_doubt(TextLayout layout) const {
-    const bool is_square = layout == TextLayout::square;
-    Reading reading = is_square ? as_square() : as_table();
-    if (needs_system()) return reading;
-    reading.warnings.push_back(
-        text_.located(text_.offset_of(opening_.token),
-                      fmt::format("{} was read as {}; if it is {}, give --layout {}",
-                                  in_quotes(opening_.token), is_square ? "the order" : "an entry",
-                                  is_square ? "an entry" : "the order", is_square ? "table" : "square")));
-    return reading;
-  }
-
-  [[nodiscard]] Reading read_below_order() const {
-    if (needs_system() || !opening_.is_one_column()) return as_square();
-    if (opening_.is_plain)
-      return opening_.order == 1 || opening_.has_title ? in_doubt(TextLayout::square) : as_square();
-    return opening_.fits(options_.expect) ? in_doubt(TextLayout::table) : as_table();
-  }
-
-  /// A whole table is a table, even if its count would suit an order; but a system needs the shape of [A b].
-  [[nodiscard]] Reading read_beside_order() const {
-    const char delimiter = find_delimiter(text_, options_);
-    if (delimiter != any_space && delimiter != '\t') return as_table();
-    if (!needs_system() && opening_.is_plain && opening_.is_one_row() && opening_.fits(options_.expect)) {
-      return in_doubt(TextLayout::square);
-    }
-    std::optional<Reading> table;
-    try {
-      table = as_table();
-    } catch (const UsageError&) {
-      // An order with numbers beside it and below it gives lines of unequal length.
-      if (opening_.is_plain && opening_.fits(options_.expect)) return in_doubt(TextLayout::square);
-      if (needs_system() && opening_.is_plain && !begins_as_table()) return as_square();
-      throw;
-    }
-    const bool is_system = table->matrix.cols == table->matrix.rows + 1;
-    if (needs_system() && !is_system && (table->matrix.rows == 1 || opening_.fits(Expect::system))) {
-      return as_square();
-    }
-    return std::move(*table);
-  }
-
-  /// Whether there are about as many lines as [A b] would have with the first for a row.
-  [[nodiscard]] bool begins_as_table() const {
-    Scanner rows = opening_.after;
-    rows.seek(text_.offset_of(opening_.token));
-    return rows.lines_left() + 1 == rows.tokens_left_on_line();
-  }
-
-  const Scanner& text_;
-  const Opening& opening_;
-  std::uint64_t max_bytes_;
-  const ReadOptions& options_;
-};
-
 }  // namespace
 
 Reading read_plain_text(const Scanner& text, std::uint64_t max_bytes, const ReadOptions& options) {
-  if (options.layout == TextLayout::square) return read_square_text(text, max_bytes, options);
-  const bool is_table = options.layout || options.has_header == true || options.has_index == true;
-  const std::optional<Opening> opening = is_table ? std::nullopt : find_opening(text);
-  return opening ? PlainText(text, *opening, max_bytes, options).read()
-                 : read_table(text, max_bytes, options);
+  const auto read = [&](bool is_square) {
+    return (is_square ? read_square_text : read_table)(text, max_bytes, options);
+  };
+  if (options.layout) return read(options.layout == TextLayout::square);
+  const std::optional<Opening> opening = find_opening(text);
+  if (!opening || options.has_header == true || options.index_columns > 0) return read(false);
+  const bool needs_system = options.expect == Expect::system;
+  const auto in_doubt = [&](bool is_square) {
+    Reading reading = read(is_square);
+    const std::string doubt = in_quotes(opening->token) +
+                              (is_square ? " was read as the order; if it is an entry, give --layout table"
+                                         : " was read as an entry; if it is the order, give --layout square");
+    if (!needs_system) reading.warnings.push_back(text.located(text.offset_of(opening->token), doubt));
+    return reading;
+  };
+
+  // On a line of its own, it is the order unless it is spelled as an entry of a column.
+  if (opening->is_alone) {
+    if (needs_system || !opening->is_one_column()) return read(true);
+    const bool is_doubtful =
+        opening->is_plain ? opening->order == 1 || opening->has_title : opening->fits(options.expect);
+    return is_doubtful ? in_doubt(opening->is_plain) : read(opening->is_plain);
+  }
+
+  // A whole table is a table, even if its count would suit an order; but a system needs the shape of [A b].
+  const char delimiter = find_delimiter(text, options);
+  if (delimiter != any_space && delimiter != '\t') return read(false);
+  const auto is_order = [&] { return opening->is_plain && opening->fits(options.expect); };
+  if (!needs_system && opening->is_one_row() && is_order()) return in_doubt(true);
+  Reading table;
+  try {
+    table = read(false);
+  } catch (const UsageError&) {
+    // An order with numbers beside it and below it gives lines of unequal length.
+    const bool has_lines_of_system = opening->after.lines_left() == opening->after.tokens_left_on_line();
+    if (is_order() || (needs_system && opening->is_plain && !has_lines_of_system)) return in_doubt(true);
+    throw;
+  }
+  const FileMatrix& found = table.matrix;
+  if (needs_system && found.cols != found.rows + 1 && (found.rows == 1 || opening->fits(Expect::system)))
+    return read(true);
+  return table;
 }
 
 bool is_line_of_numbers(const Scanner& text) {

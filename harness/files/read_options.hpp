@@ -19,7 +19,7 @@ struct ReadOptions {
   std::optional<char> delimiter;  ///< A space stands for any white space.
   std::optional<char> decimal_mark;
   std::optional<bool> has_header;
-  std::optional<bool> has_index;
+  std::optional<std::int64_t> index_columns;
   std::int64_t skipped_lines = 0;
 
   Expect expect = Expect::matrix;

@@ -11,6 +11,7 @@ namespace podium {
 struct Reading {
   FileMatrix matrix;
   std::string format;                 ///< As in "CSV with a header row".
+  std::vector<std::string> left_out;  ///< As in "line 1".
   std::vector<std::string> warnings;  ///< Choices that were likely, but not sure.
 
   bool is_flat = false;                  ///< An array of one dimension, given as a column.

@@ -21,8 +21,8 @@ constexpr char dos_end_of_file = '\x1A';
 /// Up to here a double holds every whole number.
 constexpr double largest_count = 0x1p53;
 
-/// A spreadsheet's failed cell, in any language, is a bad number and not a comment: #N/A, #NV, #DIV/0!,
-/// #WERT!.
+}  // namespace
+
 bool begins_with_cell_error(std::string_view text) {
   constexpr std::size_t longest = 32;
   const std::string_view word = text.substr(0, text.substr(0, longest + 1).find_first_of(",;|\" \t\r\n"));
@@ -33,8 +33,6 @@ bool begins_with_cell_error(std::string_view text) {
   if (word == "#NV" || (word.size() == 4 && word.starts_with("#N/"))) return true;
   return (word.ends_with('!') || word.ends_with('?')) && std::ranges::count_if(word, is_letter) > 1;
 }
-
-}  // namespace
 
 Scanner Scanner::with_separating_commas() const {
   Scanner copy = *this;
@@ -55,11 +53,22 @@ std::size_t Scanner::blank_length(std::size_t offset) const {
   return 0;
 }
 
+/// After a number and a space of any width, at the end of its cell.
+bool Scanner::is_percent_sign(std::size_t offset) const {
+  const std::size_t before = text_.substr(0, offset).find_last_not_of(" \u00A0\u2009\u202F");
+  const std::size_t after = text_.find_first_not_of(' ', offset + 1);
+  return before != std::string_view::npos && is_digit(text_[before]) &&
+         (after == std::string_view::npos ||
+          std::string_view(",;|\r\n").find(text_[after]) != std::string_view::npos ||
+          (text_[after] == '\t' && after + 1 < text_.size() && !is_letter(text_[after + 1])));
+}
+
 bool Scanner::starts_comment(std::size_t offset) const {
   const char c = text_[offset];
   const auto stands_here = [&](std::string_view word) { return text_.substr(offset).starts_with(word); };
   if (c == '#') return !begins_with_cell_error(text_.substr(offset));
-  return c == '%' || c == '!' || stands_here("//") || stands_here("```");
+  if (c == '%') return !is_percent_sign(offset);
+  return c == '!' || stands_here("//") || stands_here("```");
 }
 
 void Scanner::skip_white_space() {
@@ -103,14 +112,14 @@ bool Scanner::find_on_line() {
 
 std::string_view Scanner::take_token() {
   const std::size_t start = offset_;
-  while (!ends_token(offset_)) ++offset_;
+  while ((offset_ < text_.size() && is_plain(text_[offset_])) || !ends_token(offset_)) ++offset_;
   return text_.substr(start, offset_ - start);
 }
 
 std::string_view Scanner::take_line() {
-  const std::size_t start = offset_;
-  while (offset_ < text_.size() && !is_line_end(text_[offset_])) ++offset_;
-  return text_.substr(start, offset_ - start);
+  const std::string_view line(rest().begin(), std::ranges::find_if(rest(), is_line_end));
+  offset_ += line.size();
+  return line;
 }
 
 std::int64_t Scanner::take_count(std::string_view what) {
@@ -152,7 +161,7 @@ std::int64_t Scanner::lines_left() const {
   return count;
 }
 
-std::string Scanner::located(std::size_t offset, std::string_view message) const {
+std::pair<std::int64_t, std::int64_t> Scanner::line_and_column(std::size_t offset) const {
   std::int64_t line = 1;
   std::int64_t column = 1;
   for (std::size_t i = 0; i < offset; ++i) {
@@ -164,6 +173,17 @@ std::string Scanner::located(std::size_t offset, std::string_view message) const
       ++column;
     }
   }
+  return {line, column};
+}
+
+std::vector<std::string> Scanner::lines_above(std::size_t offset) const {
+  const std::int64_t lines = line_and_column(offset).first - 1;
+  if (lines == 0) return {};
+  return {lines == 1 ? "line 1" : fmt::format("lines 1-{}", lines)};
+}
+
+std::string Scanner::located(std::size_t offset, std::string_view message) const {
+  const auto [line, column] = line_and_column(offset);
   return fmt::format("{}:{}:{}: {}", name_, line, column, message);
 }
 

@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace podium::files {
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+/// Most bytes of most numbers: those that can neither end a token nor part cells.
+constexpr bool is_plain(char c) { return c > ',' && c < '|' && c != ';'; }
 
 class Scanner {
  public:
@@ -67,7 +70,11 @@ class Scanner {
   /// Lines that hold a token, from the cursor on.
   [[nodiscard]] std::int64_t lines_left() const;
 
-  /// "name:line:column: message". Columns count characters, from 1.
+  /// From 1. Columns count characters.
+  [[nodiscard]] std::pair<std::int64_t, std::int64_t> line_and_column(std::size_t offset) const;
+  /// For Reading::left_out: as in "lines 1-2", or nothing if `offset` lies on the first line.
+  [[nodiscard]] std::vector<std::string> lines_above(std::size_t offset) const;
+  /// "name:line:column: message".
   [[nodiscard]] std::string located(std::size_t offset, std::string_view message) const;
   /// Throws that as a UsageError.
   [[noreturn]] void fail(std::size_t offset, std::string_view message) const;
@@ -80,6 +87,7 @@ class Scanner {
   [[nodiscard]] bool at_number() const {
     return offset_ < text_.size() && text_[offset_] >= '-' && text_[offset_] <= '9' && text_[offset_] != '/';
   }
+  [[nodiscard]] bool is_percent_sign(std::size_t offset) const;
   bool find_token();
   bool find_on_line();
 
@@ -88,6 +96,10 @@ class Scanner {
   std::size_t offset_ = 0;
   bool commas_separate_ = false;
 };
+
+/// A spreadsheet's failed cell, in any language, is a bad number and not a comment: #N/A, #NV, #DIV/0!,
+/// #WERT!.
+bool begins_with_cell_error(std::string_view text);
 
 /// A token in quotes for a message: shortened, and with all but printable ASCII escaped.
 std::string in_quotes(std::string_view token);

@@ -62,7 +62,8 @@ bool fits_order(std::int64_t order, std::int64_t count, Expect expect) {
          (count / order == order + 1 && expect != Expect::matrix);
 }
 
-Reading read_square_text(Scanner text, std::uint64_t max_bytes, const ReadOptions& options) {
+Reading read_square_text(const Scanner& top, std::uint64_t max_bytes, const ReadOptions& options) {
+  Scanner text = top;
   text.skip_title();
   const std::size_t start = text.offset();
   Scanner first = text.with_separating_commas();
@@ -74,27 +75,19 @@ Reading read_square_text(Scanner text, std::uint64_t max_bytes, const ReadOption
   // A spreadsheet pads the order's line with commas.
   if (!Scanner(first).next_on_line()) first.take_line();
   text.seek(first.offset());
-  const bool has_commas = commas_separate(text, order, options);
-  if (has_commas) text = first;
+  if (commas_separate(text, order, options)) text = first;
   const Scanner body = text;
   // A file that is plainly too short is not worth the memory.
   if (std::cmp_greater(order * order, body.rest().size())) fail_count(body, start, order, options.expect);
 
-  NumberReader numbers(text, options, has_commas);
-  Entries entries(text, most, max_bytes);
+  NumberReader numbers(text, options);
+  MatrixBuilder entries(text, most, max_bytes);
   for (std::int64_t left = order * most_cols; left > 0 && text.next_token(); --left) {
-    const std::size_t before = text.offset();
-    entries.append(numbers.take(text));
-    std::string_view rest = text.rest();
-    if (text.offset() - before > 2 || rest.empty() || !is_space(rest.front())) continue;
-    const char separator = rest.front();
-    rest.remove_prefix(1);
-    left -= entries.append_short_integers(rest, separator, left - 1);
-    text.seek(text.offset_of(rest));
+    entries.append(numbers.parse(text.take_token()));
   }
   if (text.next_token()) {
     const std::size_t surplus = text.offset();
-    numbers.take(text);  // If it is no number, that is the better message.
+    numbers.parse(text.take_token());  // If it is no number, that is the better message.
     fail_count(body, surplus, order, options.expect);
   }
   if (!fits_order(order, entries.size(), options.expect)) fail_count(body, start, order, options.expect);
@@ -102,8 +95,9 @@ Reading read_square_text(Scanner text, std::uint64_t max_bytes, const ReadOption
   const std::int64_t cols = entries.size() / order;
   Reading reading{.matrix = std::move(entries).to_matrix(cols),
                   .format = cols > order ? "system in square text" : "square text",
-                  .has_decimal_commas = numbers.finish(),
+                  .left_out = text.lines_above(start),
                   .may_be_augmented = cols > order && !options.layout && has_augmented_rows(body, order)};
+  numbers.finish(reading);
   if (cols > order) interleave_right_side(reading.matrix);
   return reading;
 }

@@ -13,6 +13,6 @@ namespace podium::files {
 /// Whether so many numbers may follow that order.
 bool fits_order(std::int64_t order, std::int64_t count, Expect expect);
 
-Reading read_square_text(Scanner text, std::uint64_t max_bytes, const ReadOptions& options);
+Reading read_square_text(const Scanner& top, std::uint64_t max_bytes, const ReadOptions& options);
 
 }  // namespace podium::files

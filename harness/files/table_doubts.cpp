@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
-#include "harness/files/cells.hpp"
 #include "harness/files/number.hpp"
 
 namespace podium::files {
@@ -69,52 +70,127 @@ void doubt_points(const Scanner& body, Reading& reading) {
        reading);
 }
 
-/// Whole numbers of three digits with no-break spaces between them read as one with grouped thousands.
-void doubt_spaced_thousands(Scanner body, Reading& reading) {
-  if (body.rest().find_first_of(".,") != npos) return;
-  const std::int64_t groups = body.tokens_left_on_line();
-  if (groups < 2 || body.tokens_left() != groups * reading.matrix.rows) return;
-  warn(body, body.rest(),
-       "the spaces were read as grouping thousands; if they part numbers, give --delimiter space", reading);
-}
-
-/// Whether all but the first cell of the line are numbers, and as many as in a row.
-bool has_cells_of_row(const Scanner& text, std::string_view line, const TableLayout& layout) {
-  const std::size_t first_end = line.find(layout.delimiter);
-  if (first_end == npos) return false;
-  Scanner rest(text.name(), line.substr(first_end + 1));
-  Row row;
-  return take_row(rest, layout.delimiter, row) && row.width + 1 == layout.columns.size() &&
-         std::ranges::all_of(row.cells, is_number);
-}
-
-/// A row whose label begins with #, % or ! reads as a comment.
-void doubt_comments(const Scanner& text, const TableLayout& layout, Reading& reading) {
-  const std::string_view all = text.rest();
-  for (const char mark : {'#', '%', '!'}) {
-    for (std::size_t at = all.find(mark); at != npos; at = all.find(mark, at + 1)) {
-      if ((at > 0 && !is_line_end(all[at - 1])) || !text.starts_comment(text.offset() + at)) continue;
-      const std::string_view line = all.substr(at, all.find_first_of("\r\n", at) - at);
-      if (!has_cells_of_row(text, line, layout)) continue;
-      warn(text, line,
-           "this line was skipped as a comment; if it is a row, put its first cell in double quotes",
-           reading);
+/// Spaces may part numbers, or group the thousands of one on each line.
+void doubt_spaces(Scanner body, Reading& reading) {
+  const std::string_view first = Scanner(body).take_line();
+  if (reading.matrix.cols == 1) {
+    const std::int64_t groups = body.tokens_left_on_line();
+    if (groups < 2 || body.rest().find_first_of(".,") != npos ||
+        body.tokens_left() != groups * reading.matrix.rows)
       return;
+    return warn(body, first,
+                "the spaces were read as grouping thousands; if they part numbers, give --delimiter space",
+                reading);
+  }
+  while (body.next_token()) {
+    std::string line(body.take_line().substr(0, 64));
+    std::ranges::replace(line, ' ', '\'');
+    if (line.find('\'') == npos || !is_number(line)) return;
+  }
+  warn(body, first, "the spaces were read as parting numbers; if they group thousands, remove them", reading);
+}
+
+/// A row whose label is such as #2, or cells such as % 7.
+bool comment_could_be_data(const Row& row, const TableLayout& layout) {
+  if (row.extent > (layout.delimiter == any_space ? 0 : 1) || row.width > 0)
+    return std::ranges::none_of(row.comment, is_letter) && row.comment != "//" && row.comment.size() > 1;
+  const std::size_t first_end = row.comment.find(layout.delimiter);
+  if (first_end == npos || (first_end == 1 && layout.delimiter == any_space)) return false;
+  Scanner after("", row.comment.substr(first_end + 1));
+  Row rest;
+  return take_row(after, layout.delimiter, rest) && rest.width + 1 == layout.columns.size() &&
+         std::ranges::all_of(rest.filled(), is_number);
+}
+
+bool names_total(std::string_view cell) {
+  constexpr std::array<std::string_view, 12> names = {"total", "totals", "subtotal", "grand total",
+                                                      "sum",   "all",    "mean",     "average",
+                                                      "summe", "gesamt", "totale",   "totaal"};
+  const std::string_view name = unquoted(cell).substr(0, unquoted(cell).find(':'));
+  return std::ranges::any_of(names, [&](auto known) { return equals_in_any_case(name, known); });
+}
+
+/// Whether the last of `count` lines of `length` values is the sum of the others.
+bool ends_with_sums(const std::vector<double>& values, std::int64_t count, std::int64_t step,
+                    std::int64_t length, std::int64_t stride) {
+  bool has_sum = false;
+  for (std::int64_t j = 0; j < length; ++j) {
+    const double last = values[(count - 1) * step + j * stride];
+    double rest = last;
+    for (std::int64_t i = 0; i + 1 < count; ++i) rest -= values[i * step + j * stride];
+    if (std::fabs(rest) > 1e-9 * std::fabs(last)) return false;
+    has_sum = has_sum || last != 0;
+  }
+  return has_sum && length > 1;
+}
+
+/// By its name, or by its values in any language. Without names, a sum of two is more likely a dependent row.
+void doubt_totals(const Scanner& body, const TableLayout& layout, const Sightings& seen, Reading& reading) {
+  const FileMatrix& a = reading.matrix;
+  const std::int64_t fewest = layout.header.empty() && layout.index_columns == 0 ? 4 : 3;
+  const auto note = [&](std::string_view what, std::string_view cell) {
+    warn(body, cell,
+         fmt::format("the {} with {} looks like a total, but was read as data; delete it if it is one", what,
+                     in_quotes(cell)),
+         reading);
+  };
+  if (!seen.total.empty() ||
+      (!a.is_complex && a.rows >= fewest && ends_with_sums(a.values, a.rows, a.cols, a.cols, 1)))
+    note("row", seen.total.empty() ? seen.first_of_last_row : seen.total);
+  if (const auto named = std::ranges::find_if(layout.header, names_total); named != layout.header.end()) {
+    note("column", *named);
+  } else if (!a.is_complex && a.cols >= fewest && ends_with_sums(a.values, a.cols, 1, a.rows, a.cols)) {
+    note("column", seen.last_cell);
+  }
+}
+
+/// The first row may give the size of the rest: 'rows columns', or 'rows columns entries' as in Matrix
+/// Market.
+void doubt_sizes(const Scanner& body, Reading& reading) {
+  const FileMatrix& a = reading.matrix;
+  const auto at = [&](std::int64_t i, std::int64_t j) { return a.values[i * a.cols + j]; };
+  const auto others = static_cast<double>(a.rows - 1);
+  if (a.cols == 2 && a.rows > 2 && at(0, 0) == others && at(0, 1) == 2)
+    warn(body, body.rest(), "this line was read as data; if it gives the size, give --header yes", reading);
+  if (a.cols != 3 || a.rows < 2 || at(0, 2) != others) return;
+  for (std::int64_t i = 1; i < a.rows; ++i) {
+    for (const int j : {0, 1}) {
+      if (at(i, j) < 1 || at(i, j) > at(0, j) || at(i, j) != std::floor(at(i, j))) return;
     }
   }
+  const std::string doubt =
+      "this looks like Matrix Market without its banner; if it is, add one such as '%%MatrixMarket matrix "
+      "coordinate real general', or 'symmetric' for one triangle; if it is a table, give --header no";
+  if (a.rows > 3 && body.rest().find('.') != npos) body.fail(body.offset(), doubt);
+  warn(body, body.rest(), doubt, reading);
 }
 
 }  // namespace
 
-void note_doubts(const Scanner& text, const TableLayout& layout, const ReadOptions& options,
-                 Reading& reading) {
-  Scanner body = text;
-  body.seek(layout.offset);
-  if (layout.delimiter != any_space) doubt_comments(text, layout, reading);
-  if (layout.delimiter == ',' && layout.columns.size() == 2 && !layout.has_header && !options.delimiter)
+void Sightings::note(const Row& row, const TableLayout& layout) {
+  if (comment.empty() && !row.comment.empty() && comment_could_be_data(row, layout)) comment = row.comment;
+  if (row.width == 0 || row.offset < layout.offset) return;
+  first_of_last_row = row.first();
+  last_cell = row.filled().back();
+  if (total.empty() && names_total(row.first())) total = row.first();
+}
+
+void note_doubts(const Scanner& body, const TableLayout& layout, const Sightings& seen,
+                 const ReadOptions& options, Reading& reading) {
+  if (!seen.comment.empty())
+    warn(body, seen.comment,
+         body.offset_of(seen.comment) == 0 || is_line_end(*(seen.comment.data() - 1))
+             ? "this line was skipped as a comment; if it is a row, put its first cell in double quotes"
+             : "this holds no words, but was skipped as a comment",
+         reading);
+  doubt_totals(body, layout, seen, reading);
+  if (layout.may_be_header && layout.index_columns == 0 && !reading.matrix.is_complex)
+    doubt_sizes(body, reading);
+  if (layout.delimiter == ',' && layout.columns.size() == 2 && layout.header.empty() && !options.delimiter)
     doubt_two_columns(body, layout, options, reading);
-  if (layout.delimiter == '\t' && layout.columns.size() == 1 && !options.delimiter)
-    doubt_spaced_thousands(body, reading);
+  if (layout.delimiter == (layout.columns.size() == 1 ? '\t' : any_space) && layout.index_columns == 0 &&
+      !options.delimiter)
+    doubt_spaces(body, reading);
   if (layout.delimiter != ';' || options.decimal_mark || reading.has_decimal_commas) return;
   doubt_points(body, reading);
   reading.may_have_decimal_commas = body.rest().find('.') == npos;

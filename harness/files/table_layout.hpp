@@ -1,4 +1,4 @@
-// Where the numbers of a table are: below which titles and header, and beside which index column.
+// Where the numbers of a table are: below which titles and header, and beside which index columns.
 #pragma once
 
 #include <cstddef>
@@ -22,8 +22,9 @@ struct TableLayout {
   char delimiter = ' ';
   std::size_t offset = 0;  ///< Of the first line of numbers.
   std::vector<Column> columns;
-  bool has_header = false;
-  bool has_index = false;
+  std::vector<std::string_view> header;  ///< Its first cells, if there is one.
+  std::int64_t index_columns = 0;
+  bool may_be_header = false;       ///< Whether the first line of numbers could be one.
   bool has_one_word_above = false;  ///< A title, or the name of an only column.
   std::vector<std::string> warnings;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <iterator>
@@ -55,14 +57,15 @@ class TextWriter {
   }
 
  private:
-  /// Whether a reader might take the first entry, just written, for an order, for the start of a data frame's
-  /// numbering, or for the whole part before a decimal comma.
+  /// Whether a reader might take the first entry, just written, for an order or a size, for the start of a
+  /// data frame's numbering, or for the whole part before a decimal comma.
   [[nodiscard]] bool may_be_mistaken() const {
     if (options_.for_display || text_.find_first_not_of("-0123456789") != std::string::npos) return false;
     const bool is_line = (matrix_.rows == 1) != (matrix_.cols == 1);
     const bool has_minus_zero =
         std::ranges::any_of(matrix_.values, [](double x) { return x <= 0 && x > -1 && std::signbit(x); });
-    return is_line || text_ == "0" ||
+    const bool has_count = matrix_.cols == 3 && matrix_.values[2] == static_cast<double>(matrix_.rows - 1);
+    return is_line || has_count || text_ == "0" ||
            (matrix_.cols == 2 && options_.format == FileFormat::csv && has_minus_zero);
   }
 

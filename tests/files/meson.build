@@ -3,6 +3,7 @@ test(
   'matrix_files',
   executable(
     'matrix_files_test',
+    'decoration_test.cpp',
     'gzip_test.cpp',
     'matrix_market_test.cpp',
     'npy_test.cpp',

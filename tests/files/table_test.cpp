@@ -91,7 +91,7 @@ TEST(Table, DropsAnIndexColumn) {
                  "t,a,b,c\n2024-01-01 00:00:00-05:00,1.5,-2,3\n2024-01-02 00:00:00-05:00,4,5,6.25\n",
                  ",a,b,c\n\"#1\",1.5,-2,3\n\"% up\",4,5,6.25\n",
                  "date,a,b,c\n2024-01-01 12:00,1.5,-2,3\n2024-01-02 12:00,4,5,6.25\n"});
-  expect_sample({"7,1.5,-2,3\n3,4,5,6.25\n"}, {.has_index = true});
+  expect_sample({"7,1.5,-2,3\n3,4,5,6.25\n"}, {.index_columns = 1});
   expect_accepted({{",0\n0,1.5\n1,2.5\n", {1.5, 2.5}}});
   EXPECT_EQ(read_fully(",a\n0,1\n").format, "CSV with a header row and an index column");
 }
@@ -119,21 +119,21 @@ TEST(Table, NamesTheOptionThatSettlesADoubt) {
   };
   const std::vector<Doubt> doubts = {
       {"0,1\n1.5,2.5\n", "--header yes", {.has_header = true}, {1.5, 2.5}},
-      {"0,1\n1.5,2.5\n", "--header no", {.has_header = false, .has_index = false}, {0, 1, 1.5, 2.5}},
+      {"0,1\n1.5,2.5\n", "--header no", {.has_header = false, .index_columns = 0}, {0, 1, 1.5, 2.5}},
       {"x,2\n3,4\n", "--header yes", {.has_header = true}, {3, 4}},
-      {"0,1.5\n1,2.5\n", "--index yes", {.has_index = true}, {1.5, 2.5}},
-      {"0,1.5\n1,2.5\n", "--index no", {.has_index = false}, {0, 1.5, 1, 2.5}},
-      {"id,x\n17,1\n4,2\n", "--index yes", {.has_index = true}, {1, 2}},
-      {"a b\n1 5 6\n2 7 8\n", "--index yes", {.has_index = true}, {5, 6, 7, 8}},
-      {" a\n0 5\n1 7\n", "--index yes", {.has_index = true}, {5, 7}},
+      {"0,1.5\n1,2.5\n", "--index yes", {.index_columns = 1}, {1.5, 2.5}},
+      {"0,1.5\n1,2.5\n", "--index no", {.index_columns = 0}, {0, 1.5, 1, 2.5}},
+      {"id,x\n17,1\n4,2\n", "--index yes", {.index_columns = 1}, {1, 2}},
+      {"a b\n1 5 6\n2 7 8\n", "--index yes", {.index_columns = 1}, {5, 6, 7, 8}},
+      {" a\n0 5\n1 7\n", "--index yes", {.index_columns = 1}, {5, 7}},
       {"1,05\n2,5\n", "--decimal comma", {.decimal_mark = ','}, {1.05, 2.5}},
       {"1,05\n2,5\n", "--delimiter comma", {.delimiter = ','}, {1, 5, 2, 5}},
       {"1,5\n2\n", "--decimal comma", {.decimal_mark = ','}, {1.5, 2}},
       {"1,234;5\n", "--decimal point", {.decimal_mark = '.'}, {1234, 5}},
       {"1\t\t2\n300\t4\n", "--delimiter space", {.delimiter = ' '}, {1, 2, 300, 4}},
-      {"a,b\n1,1.5,2\n3,3,4\n", "--index yes", {.has_index = true}, {1.5, 2, 3, 4}},
-      {",,a\n0,0,1.5\n0,1,3\n", "--index no", {.has_index = false}, {0, 0, 1.5, 0, 1, 3}},
-      {"month,a\n2024-Q1,1\n2024-Q2,2\n", "--index yes", {.has_index = true}, {1, 2}},
+      {"a,b\n1,1.5,2\n3,3,4\n", "--index yes", {.index_columns = 1}, {1.5, 2, 3, 4}},
+      {",,a\n0,0,1.5\n0,1,3\n", "--index no", {.index_columns = 0}, {0, 0, 1.5, 0, 1, 3}},
+      {"month,a\n2024-Q1,1\n2024-Q2,2\n", "--index yes", {.index_columns = 1}, {1, 2}},
       {"land,2010,2020\nx,15,25\ny,45,55\n", "--header yes", {.has_header = true}, {15, 25, 45, 55}},
 
       {",2020,2021\n10,1.5,3\n20,2,4\n", "--header yes", {.has_header = true}, {1.5, 3, 2, 4}},
@@ -219,8 +219,105 @@ TEST(Table, RefusesMissingAndSurplusCells) {
                   {"1,,3\n4,,6\n", "1:3: this cell is empty"},
                   {"1\t2\t3\n4\t\t6\n", "2:3: this cell is empty"},
                   {",2,3\n4,5,6\n7,8,9\n", "1:1: this cell is empty"},
-                  {"a,b,c\n1,2,\n3,4,\n", "2:1: the header names 3 columns, but this row fills 2"},
+                  {"a,b,c\n1,2,\n3,4,\n", "2:5: this cell is empty"},
                   {"a,b,c\n,1,2\n,3,4\n", "2:1: this cell is empty"}});
+}
+
+TEST(Table, DropsTheIndexOfEachSaving) {
+  expect_sample({",Unnamed: 0,a,b,c\n0,0,1.5,-2,3\n1,1,4,5,6.25\n",
+                 ",Unnamed: 0.1,Unnamed: 0,a,b,c\n0,0,0,1.5,-2,3\n1,1,1,4,5,6.25\n",
+                 ",index,a,b,c\n0,0,1.5,-2,3\n1,1,4,5,6.25\n",
+                 "|    | a | b | c |\n|---:|--:|--:|--:|\n| 0 | 1.5 | -2 | 3 |\n| 1 | 4 | 5 | 6.25 |\n",
+                 "     [,1] [,2] [,3]\n[1,]  1.5   -2 3.00\n[2,]  4.0    5 6.25\n"});
+  for (const char* text :
+       {",,a,b,c\n0,0,1.5,-2,3\n0,1,4,5,6.25\n", "land,town,a,b,c\nN,x,1.5,-2,3\nN,y,4,5,6.25\n"}) {
+    EXPECT_THAT(refusal(text), HasSubstr("--index 2"));
+    expect_sample({text}, {.index_columns = 2});
+  }
+  EXPECT_THAT(read_fully("\"\",\"X\",\"a\"\n\"1\",1,5\n\"2\",2,9\n\"3\",3,4\n").warnings,
+              ElementsAre(HasSubstr("--index 2")));
+}
+
+TEST(Table, SaysWhatItLeftOut) {
+  EXPECT_THAT(read_fully("1.5,2\n3,4\n").left_out, ElementsAre());
+  EXPECT_THAT(read_fully("Title\n,a,b\nx,1.5,2\n,,\ny,3,4\n").left_out,
+              ElementsAre("lines 1-2", "column 1", "1 empty row"));
+  EXPECT_THAT(read_fully("a\n1.5\n\"\"\n2.5\n").left_out, ElementsAre("line 1", "1 empty row"));
+  EXPECT_THAT(read_fully("Title\n2\n1 2\n3 4\n").left_out, ElementsAre("line 1"));
+}
+
+TEST(Table, PointsAtTheWrongCellOfAFirstRowAndAdvisesNothing) {
+  for (const auto& [text, message] : std::vector<Refused>{
+           {"name,a,b\nEast,,1\nWest,1.5,5\n", "2:6: this cell is empty, and a matrix must have every entry"},
+           {"name,a,b\nEast,1,\nWest,1.5,5\n", "2:8: this cell is empty, and a matrix must have every entry"},
+           {"East\t\t1\nWest\t1.5\t5\n", "1:6: this cell is empty, and a matrix must have every entry"},
+           {"1,2,\n3,4,5\n", "1:5: this cell is empty, and a matrix must have every entry"},
+           {"name,a,b\nEast,#REF!,#N/A\nWest,1.5,5\n", "2:6: '#REF!' is not a number"},
+           {"name;a;b\nEast;n.a.;1\nWest;1,5;5\n", "2:6: 'n.a.' is not a number"},
+           {"1;50 %\n2;9\n", "1:3: '50 %' is not a number"},
+           {"1.5,1O\n3,4\n", "1:5: '1O' is not a number"},
+           {"2 2\n1\n2\n3\n4\n", "2:1: this row has 1 cell, but the first has 2"}}) {
+    EXPECT_EQ(refusal(text), message);
+  }
+}
+
+TEST(Table, NeverReinterpretsACell) {
+  expect_refused(
+      {{"1;50 %\n2;90 %\n", "1:3: '50 %' is not a number"},
+       {"1,5\u202F%;2\n3;4\n", "1:1: '1,5\\xE2\\x80\\xAF%' is not a number"},
+       {"2\n1 2\n3 4 %\n", "3:5: '%' is not a number"},
+       {"7,\"(2,000)\"\n1,8\n", "1:4: '(2,000)' may be a negative number or a complex one"},
+       {"0,5;(2,5)\n1;8\n", "1:5: '(2,5)' may be a negative number or a complex one"},
+       {"t,a\n2024Q1,5\n2024Q2,7\n", "2:1: '2024Q1' is not a number; if this column names the rows"}});
+  expect_accepted({{"(2,000) (1,-1)\n", {2, 0, 1, -1}}, {"1.5 2 % metres\n", {1.5, 2}}});
+}
+
+TEST(Table, WarnsOfWhatMayNotBeData) {
+  const std::vector<std::pair<std::string, std::string>> doubts = {
+      {",a,b\nx,4.5,1\ny,1.5,5\nTotal,6.1,6\n", "4:1: the row with 'Total' looks like a total"},
+      {",a,b\nx,4.5,1\ny,1.5,5\nYhteens\u00E4,6,6\n", "4:1: the row with 'Yhteens"},
+      {"a,b,Sum\n4.5,1,5.5\n1.5,5,6.5\n", "1:5: the column with 'Sum' looks like a total"},
+      {"4.5,1,2,7.5\n1.5,5,1,7.5\n", "2:9: the column with '7.5' looks like a total"},
+      {"2 2\n1.5 2\n3 4\n", "1:1: this line was read as data; if it gives the size, give --header yes"},
+      {"2 2 2\n1 2 5\n2 1 7\n", "Matrix Market without its banner"},
+      {"year,a\n1990,5\n2000,7\n2010,1\n", "--index yes"},
+      {"1,2,3\n4.5,5.5,6.5\n", "--header yes"},
+      {"name,a,b\nEast,,\nWest,1.5,5\n", "2:1: this line may be a row below the header"},
+      {"No,10,5\nYes,3,4\n", "1:1: this row was left out as the header; if it is data, give --header no"},
+      {"5.5 50 % 7\n4.5 90 % 8\n", "1:8: this holds no words, but was skipped as a comment"},
+      {"1 234,5\n2 345,5\n", "if they group thousands"},
+      {"(1,5) (2,5)\n", "1:1: '(1,5)' may be a negative number"}};
+  for (const auto& [text, warning] : doubts) {
+    SCOPED_TRACE(testing::PrintToString(text));
+    EXPECT_NO_THROW(EXPECT_THAT(read_fully(text).warnings, ElementsAre(HasSubstr(warning))));
+  }
+  for (const char* text : {"1,2,3\n4,5,6\n7,8,9\n", "0 1\n1 0\n", "1 2\n3 4\n4 6\n", "0\n0\n0\n1\n"})
+    EXPECT_THAT(read_fully(text).warnings, ElementsAre()) << text;
+}
+
+TEST(Table, IsNotWhatOnlyLooksLikeOne) {
+  const std::string entries = "4 4 3\n1 1 2.5\n2 3 1\n4 4 8\n";
+  expect_refused(
+      {{entries, "1:1: this looks like Matrix Market without its banner"},
+       {"A =\n\n   1.0e-04 *\n\n   2.5000   1.0000\n", "3:4: this is a display with a scale factor"}});
+  EXPECT_EQ(read_fully(entries, {.has_header = false}).matrix.rows, 4);
+}
+
+TEST(SizedTable, ReadsOctaveAndArmadillo) {
+  const std::string octave = "# Created by Octave 8.4.0, Mon Jan 01 2024 <a@b>\n# name: M\n# type: ";
+  expect_sample({octave + "matrix\n# rows: 2\n# columns: 3\n 1.5 -2 3\n 4 5 6.25\n\n\n",
+                 octave + "float matrix\r\n# rows: 2\r\n# columns: 3\r\n 1.5 -2 3\r\n 4 5 6.25\r\n",
+                 "ARMA_MAT_TXT_FN008\n2 3\n  1.5e+00 -2.0e+00 3.0e+00\n  4.0e+00 5.0e+00 6.25e+00\n"});
+  expect_accepted({{octave + "complex matrix\n# rows: 1\n# columns: 2\n (1,500) (2,250)\n", {1, 500, 2, 250}},
+                   {octave + "matrix\n# rows: 2\n# columns: 1\n 1\n 7\n", {1, 7}},
+                   {"ARMA_MAT_TXT_IS004\n2 2\n 1 2\n 3 4\n", {1, 2, 3, 4}}});
+  const std::string other = " this is an Octave workspace";
+  expect_refused({{"diagonal matrix\n# rows: 2\n# columns: 2\n1\n7\n", other},
+                  {"matrix\n# ndims: 3\n 1 1 2\n 1\n 7\n", other},
+                  {"matrix\n# rows: 1\n# columns: 1\n 1\n\n\n# name: N\n# type: scalar\n2\n", other},
+                  {"matrix\n# rows: 2\n# columns: 2\n 1 2\n",
+                   "4:9: the header promises 2x2 numbers, but the file holds 2"}},
+                 octave);
 }
 
 TEST(Table, HonoursTheLimit) {

@@ -27,12 +27,13 @@ ReadOptions options_from(std::string_view bytes) {
   };
   using Mark = std::optional<char>;
   using Answer = std::optional<bool>;
+  using Count = std::optional<std::int64_t>;
   using Layout = std::optional<TextLayout>;
   return {.layout = choose({Layout(), Layout(), Layout(TextLayout::square), Layout(TextLayout::table)}),
           .delimiter = choose({Mark(), Mark(), Mark(','), Mark(';'), Mark('\t'), Mark('|'), Mark(' ')}),
           .decimal_mark = choose({Mark(), Mark('.'), Mark(',')}),
           .has_header = choose({Answer(), Answer(true), Answer(false)}),
-          .has_index = choose({Answer(), Answer(true), Answer(false)}),
+          .index_columns = choose({Count(), Count(0), Count(1), Count(2)}),
           .skipped_lines = choose({0, 1}),
           .expect = choose({Expect::matrix, Expect::system, Expect::matrix_or_system})};
 }
