@@ -1,13 +1,11 @@
 # The subcommands that compute with users' files, and what `run --input` shares with them.
 command_sources += files(
   'computation.cpp',
-  'conditioning.cpp',
   'inputs.cpp',
   'multiply.cpp',
   'options.cpp',
   'output.cpp',
   'solve.cpp',
   'svd.cpp',
-  'triangular_factor.cpp',
 )
-command_dependencies += [matrix_files, lapack]
+command_dependencies += matrix_files

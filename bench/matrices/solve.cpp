@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "bench/matrices/computation.hpp"
-#include "bench/matrices/conditioning.hpp"
 #include "bench/matrices/output.hpp"
 #include "harness/base/error.hpp"
+#include "reference/solve/conditioning.hpp"
 
 namespace podium {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "bench/matrices/computation.hpp"
 #include "bench/matrices/output.hpp"
-#include "bench/matrices/triangular_factor.hpp"
 #include "harness/base/error.hpp"
+#include "reference/svd/triangular_factor.hpp"
 
 namespace podium {
 namespace {

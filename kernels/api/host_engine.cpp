@@ -6,6 +6,7 @@
 #include "kernels/api/engine.hpp"
 #include "kernels/api/large_stack.hpp"
 #include "kernels/api/requirements.hpp"
+#include "reference/solve/extreme.hpp"
 #include "reference/solve/lapack.hpp"
 #include "reference/svd/lapack.hpp"
 
@@ -80,24 +81,31 @@ class HostEngine final : public Engine {
 
   std::int32_t lu(const Array& a, const Array& pivots) override {
     auto* const rows = static_cast<std::int32_t*>(pivots.data);
+    const Array given = spare_copy(a);
     return with_type(BlasTypes{}, a.dtype, [&]<class T>() {
       transpose_in_place(a.view<T>());
       std::int32_t info = 0;
       eliminate(a.rows, [&] { info = lapack_getrf(a.view<T>().data, a.rows, a.ld, rows); });
       transpose_in_place(a.view<T>());
       for (Index i = 0; i < a.rows; ++i) --rows[i];
-      return info;
+      if (stays_in_range<T>(given.view<T>(), {}, a.view<T>())) return info;
+      return extended_lu<T>(given.view<T>(), a.view<T>(), rows);
     });
   }
 
   std::int32_t solve(const Array& a, const Array& b) override {
     std::int32_t info = 0;
+    const Array given_a = spare_copy(a);
+    const Array given_b = spare_copy(b);
     with_type(BlasTypes{}, a.dtype, [&]<class T>() {
       const Solve<T> system{a.view<T>(), b.view<T>(), &info};
       Workspace needed;
       LapackBuffers<T>(system, needed);
       Workspace workspace(allocate(needed.used_bytes()));
       eliminate(a.rows, [&] { lapack_solve(system, {system, workspace}, /*transpose_first=*/true); });
+      if (stays_in_range<T>(given_a.view<T>(), given_b.view<T>(), system.a)) return;
+      info = extended_solve<T>(given_a.view<T>(), given_b.view<T>(), system.b);
+      copy(given_a, a);  // OpenBLAS's factors may have overflowed, which no longer matters.
     });
     return info;
   }
@@ -126,6 +134,12 @@ class HostEngine final : public Engine {
   /// OpenBLAS's complex gemv reads one stride past the end of a vector, where a caller's memory may end.
   Array with_spare_rows(const Array& like) {
     return {like.dtype, allocate((like.rows + 2) * like.row_bytes()), like.rows, like.cols, like.cols};
+  }
+
+  Array spare_copy(const Array& from) {
+    const Array spare = with_spare_rows(from);
+    copy(from, spare);
+    return spare;
   }
 
   void run(const Plan& plan) { plan.run(Workspace(allocate(plan.workspace_bytes)), nullptr); }

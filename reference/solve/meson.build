@@ -1,1 +1,4 @@
-reference_sources += files('cases.cpp', 'openblas.cpp', 'problem.cpp', 'sequential.cpp', 'submission.cpp', 'verifier.cpp')
+reference_sources += files(
+  'cases.cpp', 'conditioning.cpp', 'extreme.cpp', 'openblas.cpp', 'problem.cpp', 'sequential.cpp', 'submission.cpp',
+  'verifier.cpp',
+)

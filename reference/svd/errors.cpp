@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <random>
@@ -121,6 +122,9 @@ struct Operator {
   }
 };
 
+/// What is left of an error without a part that nobody can avoid. NaN stays.
+double beyond(double error, double unavoidable) { return error <= unavoidable ? 0 : error - unavoidable; }
+
 double ratio(double error, double scale) { return error == 0 ? 0 : error / scale; }
 
 template <class W>
@@ -132,9 +136,10 @@ Defect unitary_defect(const Dense<W>& q, bool by_rows, double u) {
   return {defect.one_norm() / (static_cast<double>(n) * u), defect.two_norm() / u};
 }
 
+/// `grain` is the type's smallest number, to a multiple of which a subnormal s must be rounded.
 template <class W>
 Defects defects(const Dense<W>& a, const std::vector<double>& s, const Dense<W>& left, const Dense<W>& right,
-                double u) {
+                double u, double grain) {
   const Index m = a.view.rows;
   const Index n = a.view.cols;
   const Operator<W> input{m, n, [&](const Dense<W>& x, bool adjoint) { return a.times(x, adjoint); }};
@@ -147,8 +152,9 @@ Defects defects(const Dense<W>& a, const std::vector<double>& s, const Dense<W>&
         return a.times(x, adjoint).minus((adjoint ? right : left).times(stretched, adjoint));
       }};
   // If s[0] is not the norm of A, that shows in the residual.
-  return {Defect{ratio(residual.one_norm(), input.one_norm() * static_cast<double>(std::max(m, n)) * u),
-                 ratio(residual.two_norm(), s[0] * u)},
+  return {Defect{ratio(beyond(residual.one_norm(), std::sqrt(static_cast<double>(m)) * grain),
+                       input.one_norm() * static_cast<double>(std::max(m, n)) * u),
+                 ratio(beyond(residual.two_norm(), grain), s[0] * u)},
           unitary_defect(left, false, u), unitary_defect(right, true, u)};
 }
 
@@ -167,7 +173,8 @@ Defects measure_defects(MatrixView<const T> a, const Svd<T>& answer) {
   };
   std::vector<double> s(answer.s, answer.s + answer.shorter());
   for (double& value : s) value = shifted(value, exponent);
-  return defects(widen(a, exponent), s, widen(answer.u, 0), widen(answer.vh, 0), unit_roundoff<T>);
+  return defects(widen(a, exponent), s, widen(answer.u, 0), widen(answer.vh, 0), unit_roundoff<T>,
+                 shifted<double>(std::numeric_limits<Real<T>>::denorm_min(), exponent));
 }
 
 #define PODIUM_INSTANTIATE(T) template Defects measure_defects(MatrixView<const T>, const Svd<T>&);

@@ -1,1 +1,4 @@
-reference_sources += files('cases.cpp', 'errors.cpp', 'lapack.cpp', 'openblas.cpp', 'problem.cpp', 'submission.cpp', 'verifier.cpp')
+reference_sources += files(
+  'cases.cpp', 'errors.cpp', 'lapack.cpp', 'openblas.cpp', 'problem.cpp', 'submission.cpp', 'triangular_factor.cpp',
+  'verifier.cpp',
+)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "harness/base/error.hpp"
 #include "harness/core/random.hpp"
@@ -150,11 +151,12 @@ class SvdVerifier final : public Verifier {
     return is_finite<T>(answer.vh) ? "" : "V^H is not finite";
   }
 
-  /// Relative to the largest, in units of u.
+  /// Relative to the largest, in units of u, beyond the rounding of a subnormal value.
   [[nodiscard]] double error_of_values(const Real<T>* s) const {
     double error = 0;
     for (std::size_t i = 0; i < values_.size(); ++i) error = std::max(error, std::fabs(s[i] - values_[i]));
-    return error == 0 ? 0 : error / values_[0] / unit_roundoff<T>;
+    error -= std::numeric_limits<Real<T>>::denorm_min();
+    return error <= 0 ? 0 : error / values_[0] / unit_roundoff<T>;
   }
 
   MatrixView<const T> a_;

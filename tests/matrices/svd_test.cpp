@@ -28,6 +28,26 @@ TEST_F(SvdCommand, PrintsTheValuesLargestFirst) {
   expect_failure("svd A -o A", 2, "must be a directory");
 }
 
+TEST_F(SvdCommand, TakesSubnormalEntries) {
+  box.write("double", "3e-320 0\n4e-320 5e-320\n");
+  EXPECT_THAT(matrix_in(answer("svd double")).values, near({6.7082e-320, 2.2361e-320}, 1e-323));
+  box.write("single", "3e-42 0\n4e-42 5e-42\n");
+  EXPECT_THAT(matrix_in(answer("svd single --dtype f32")).values, near({6.7082e-42, 2.2361e-42}, 3e-45));
+  std::string tall;
+  for (int i = 0; i < 2500; ++i) tall += "7e-320,1e-320\n-1e-320,-7e-320\n";
+  box.write("tall", tall);
+  EXPECT_THAT(matrix_in(answer("svd tall")).values, near({400 * 1e-320, 300 * 1e-320}, 1e-323));
+}
+
+TEST_F(SvdCommand, SaysWhatItLeftOutOfATable) {
+  box.write("A", "Title\n,,a,b\nx,0,0,-3\nx,1,4.5,0\n");
+  EXPECT_EQ(answer("svd A --index 2 --decimals 1"), "4.5\n3.0\n");
+  EXPECT_THAT(
+      box.errors_so_far(),
+      HasSubstr(
+          "A: 2x2, CSV with a header row and 2 index columns; left out: lines 1-2, column 1, column 2\n"));
+}
+
 TEST_F(SvdCommand, LosesNothingThatWasThere) {
   box.write("A", "0 -3 0\n4.5 0 0\n");
   ASSERT_EQ(box.run("sh -c 'mkdir out && echo old >out/U.npy && ln -s /dev/full out/Vh.npy'").status, 0);

@@ -1,4 +1,4 @@
-#include "bench/matrices/conditioning.hpp"
+#include "reference/solve/conditioning.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,9 @@
-#include "bench/matrices/triangular_factor.hpp"
+#include "reference/svd/triangular_factor.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -18,6 +19,11 @@ FileMatrix triangular_factor(FileMatrix a) {
     throw UsageError(
         fmt::format("{} is {}x{}, which is beyond LAPACK's 32-bit sizes", a.name, a.rows, a.cols));
   }
+  // Subnormal sums would lose digits.
+  const double largest = std::fabs(std::ranges::max(a.values, {}, [](double x) { return std::fabs(x); }));
+  const int exponent = largest == 0 ? 0 : std::ilogb(largest);
+  for (double& value : a.values) value = std::ldexp(value, -exponent);
+
   // Read by columns, a wide matrix is its own tall transpose.
   const bool is_tall = a.rows >= a.cols;
   const std::int64_t parts = a.is_complex ? 2 : 1;
@@ -37,6 +43,10 @@ FileMatrix triangular_factor(FileMatrix a) {
       std::copy_n(&a.values[(is_tall ? i * a.cols + j : j * a.cols + i) * parts], parts,
                   &r.values[(i * n + j) * parts]);
     }
+  }
+  for (double& value : r.values) {
+    value = std::ldexp(value, exponent);
+    if (std::isinf(value)) throw NoAnswer("the largest singular value overflows the type");
   }
   return r;
 }
