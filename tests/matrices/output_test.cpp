@@ -14,8 +14,11 @@ TEST_F(LostOutput, EveryCommandExitsThree) {
   box.write("A", "1.5 2\n3 4\n");
   for (const char* command :
        {"--help", "--version", "list", small_run, "report out", "compare out out", "svd A"}) {
-    for (const char* loss : {">/dev/full", ">&-"})
-      expect_failure(fmt::format("{} {}", command, loss), 3, "cannot write");
+    for (const char* loss : {">/dev/full", ">&-"}) {
+      const Outcome outcome = box.run(fmt::format(R"(sh -c 'exec "$0" {} {}' "$podium")", command, loss));
+      EXPECT_EQ(outcome.status, 3) << command << loss << outcome;
+      EXPECT_THAT(outcome.err, HasSubstr("cannot write")) << command << loss;
+    }
   }
   EXPECT_EQ(row(box.results(), "openblas").shape, "8x8x8");
 }
