@@ -8,20 +8,20 @@
 namespace podium {
 namespace {
 
-constexpr int threads = 256;
-
-template <class T>
-__global__ void naive_kernel(Gemm<T> gemm) {
-  const Index element = grid_thread();
-  if (element < gemm.m() * gemm.n()) compute_element(gemm, element / gemm.n(), element % gemm.n());
+template <class T, bool transposes_a, bool transposes_b>
+__global__ void naive_kernel(Gemm<T> gemm, Sizes sizes) {
+  compute_element<transposes_a, transposes_b>(gemm, sizes, blockIdx.x);
 }
 
 template <class T>
 Plan plan_naive(const Gemm<T>& gemm) {
-  return {.run =
-              [gemm](Workspace /*workspace*/, StreamHandle stream) {
-                launch(naive_kernel<T>, {ceil_div(gemm.m() * gemm.n(), threads), threads, stream}, gemm);
-              },
+  constexpr std::array kernels = {naive_kernel<T, false, false>, naive_kernel<T, false, true>,
+                                  naive_kernel<T, true, false>, naive_kernel<T, true, true>};
+  const auto kernel = kernels.at(op_index(gemm));
+  const Sizes sizes = sizes_of(gemm);
+  const dim3 threads(block_side<T>, block_side<T>);
+  return {.run = [=](Workspace /*workspace*/,
+                     StreamHandle stream) { launch(kernel, {sizes.squares, threads, stream}, gemm, sizes); },
           .route = {.ceiling = core_ceiling<T>}};
 }
 
