@@ -20,10 +20,10 @@ void row(std::string_view name, const std::string& value) { fmt::print("{:<14} {
 
 std::string bytes(std::uint64_t count) { return format_bytes(static_cast<double>(count)); }
 
-void print_card(const Rig& rig, const Machine& machine) {
+void print_card(const Testbed& testbed, const Machine& machine) {
   row("GPU", fmt::format("{}, compute capability {:.1f}, {} multiprocessors", machine.gpu,
                          machine.gpu_arch / 10.0, machine.multiprocessors));
-  row("GPU memory", fmt::format("{} free of {}, {} of L2", bytes(rig.card().free_bytes),
+  row("GPU memory", fmt::format("{} free of {}, {} of L2", bytes(testbed.card().free_bytes),
                                 bytes(machine.gpu_memory_bytes), bytes(machine.l2_bytes)));
   for (const auto& [name, version] : machine.libraries) row(name, version);
   row("copy",
@@ -31,23 +31,23 @@ void print_card(const Rig& rig, const Machine& machine) {
   for (const auto& [name, flops] : machine.peak_flops) row(name, format_rate(flops));
 }
 
-std::vector<std::string> findings(const Rig& rig) {
-  std::vector<std::string> found;
+std::vector<std::string> complaints(const Testbed& testbed) {
+  std::vector<std::string> found = card_warnings(testbed.card());
   if (const std::string warning = openblas_warning(); !warning.empty()) found.push_back(warning);
   if (!sandbox_obstacle().empty()) found.push_back("Submissions get no sandbox: " + sandbox_obstacle() + ".");
   if (!built_with_cuda()) {
     found.emplace_back(
         "Only the CPU variants are built. Install the CUDA 13 toolkit, and scripts/run will use it.");
-  } else if (!rig.has_gpu()) {
+  } else if (!testbed.has_gpu()) {
     found.emplace_back(
         "Only the CPU variants can run. The others need an NVIDIA GPU and a driver of version 580 or later.");
   } else {
-    if (!rig.monitor().available())
+    if (!testbed.monitor().available())
       found.emplace_back("NVML does not answer, so clocks and throttling go unrecorded.");
-    if (rig.foreign_processes() > 0)
+    if (testbed.foreign_processes() > 0)
       found.emplace_back("Other processes use the GPU, and will disturb timings.");
     for (const Variant& variant : registered<Variant>()) {
-      const std::string obstacle = rig.obstacle(variant);
+      const std::string obstacle = testbed.obstacle(variant);
       if (!obstacle.empty())
         found.push_back(fmt::format("{} {} {}.", variant.problem, variant.name, obstacle));
     }
@@ -56,8 +56,8 @@ std::vector<std::string> findings(const Rig& rig) {
 }
 
 int doctor_command(const GpuOptions& options) {
-  Rig rig(options.rig);
-  const Machine& machine = rig.machine();
+  Testbed testbed(options.testbed, false);
+  const Machine& machine = testbed.machine();
   const Build build = this_build();
   row("Podium", fmt::format("{} ({})", build.version, build.commit));
   row("built with", build.compiler + (build.cuda_compiler.empty() ? "" : ", " + build.cuda_compiler));
@@ -67,16 +67,16 @@ int doctor_command(const GpuOptions& options) {
   row("memory",
       fmt::format("{} available of {}", bytes(available_memory_bytes()), bytes(machine.host_memory_bytes)));
   row("OpenBLAS", fmt::format("{}; {} in f64", openblas_description(), format_rate(host_f64_flops())));
-  if (rig.has_gpu()) {
-    print_card(rig, machine);
+  if (testbed.has_gpu()) {
+    print_card(testbed, machine);
   } else {
-    row("GPU", "none: " + rig.card().absence);
+    row("GPU", "none: " + testbed.card().absence);
   }
 
-  const std::vector<std::string> found = findings(rig);
+  const std::vector<std::string> found = complaints(testbed);
   fmt::print("\n{}", found.empty() ? "Nothing is missing.\n" : "");
-  for (const std::string& finding : found) fmt::print("{}\n", finding);
-  options.require_card(rig);
+  for (const std::string& line : found) fmt::print("{}\n", line);
+  require_card(options.testbed, testbed.card());
   return 0;
 }
 

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "bench/command.hpp"
-#include "harness/measure/rig.hpp"
+#include "harness/measure/rival.hpp"
+#include "harness/measure/testbed.hpp"
 
 namespace podium {
 
 struct GpuOptions {
-  RigOptions rig;
-  bool require_gpu = false;
+  TestbedOptions testbed;
   std::optional<std::uint64_t> seed;
 
   /// Adds --device, --max-arch and --require-gpu.
@@ -23,12 +23,15 @@ struct GpuOptions {
 
   /// The seed that was given, or a secret one.
   [[nodiscard]] std::uint64_t choose_seed() const;
-
-  /// Throws if the user asked for a card that is not there.
-  void require_card(const Rig& opened) const;
 };
 
-/// Says once, on stderr, which of `variants` this machine cannot run, and why.
-void announce_skips(const Rig& rig, const std::vector<const Variant*>& variants);
+/// Says once, on stderr, which built-in rivals this machine cannot run, and why.
+void announce_skips(const Testbed& testbed, std::span<const Job> jobs);
+
+/// What is amiss with the card's driver or with this build, for a run on it.
+std::vector<std::string> card_warnings(const CardFacts& card);
+
+/// A run that starts now, with its machine, build and seed, and no records yet. It waits for the card.
+Run begin_run(Testbed& testbed, const GpuOptions& options);
 
 }  // namespace podium

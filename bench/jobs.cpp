@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
+#include <set>
 
 #include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
@@ -44,19 +46,54 @@ std::vector<Mode> parse_modes(const Words& names) {
 
 /// Variants named on the command line get a row whatever happens. Of the others, those that lack the type get
 /// none.
-std::vector<Entrant> entrants_for(const Problem& problem, DType dtype, const Words& names, bool insisted) {
-  std::vector<Entrant> entrants;
+std::vector<Rival> rivals_for(const Problem& problem, DType dtype, const Words& names, bool insisted) {
+  std::vector<Rival> rivals;
   for (const Variant* variant : select_variants(problem, names)) {
     if (!insisted && !variant->planners.contains(dtype)) continue;
-    const auto earlier = std::ranges::count(entrants, variant, &Entrant::variant);
+    const auto earlier = std::ranges::count(rivals, variant, &Rival::variant);
     const bool is_yardstick =
         variant->name == "openblas" || variant->kind == Kind::vendor || variant->name == "best";
     const double usual_limit_s = is_yardstick ? slowest_baseline_s : slowest_variant_s;
-    entrants.push_back({variant,
-                        earlier == 0 ? variant->name : fmt::format("{}#{}", variant->name, earlier + 1),
-                        names.empty() ? usual_limit_s : std::numeric_limits<double>::infinity()});
+    rivals.push_back({variant,
+                      earlier == 0 ? variant->name : fmt::format("{}#{}", variant->name, earlier + 1),
+                      names.empty() ? usual_limit_s : std::numeric_limits<double>::infinity()});
   }
-  return entrants;
+  return rivals;
+}
+
+/// Spells out 64..1024, which doubles, and 64..512+64, which steps. Both include their ends.
+Words expand_ranges(const Words& sizes) {
+  constexpr std::size_t most_sizes = 1000;
+  Words expanded;
+  for (const std::string& size : sizes) {
+    const std::size_t dots = size.find("..");
+    if (dots == std::string::npos) {
+      expanded.push_back(size);
+      continue;
+    }
+    const auto refuse = [&](std::string_view why) {
+      return UsageError(fmt::format("bad size '{}': {}; a range is 64..1024 or 64..512+64", size, why));
+    };
+    const auto number = [&](std::size_t begin, std::size_t end) {
+      int value = 0;
+      const auto [stop, error] = std::from_chars(&size[begin], &size[std::max(begin, end)], value);
+      if (error != std::errc() || stop != &size[end] || value < 1)
+        throw refuse("it takes positive whole numbers");
+      return Index{value};
+    };
+    const std::size_t colon = std::min(size.find(':'), size.size());
+    const std::size_t plus = std::min(size.find('+'), colon);
+    const Index first = number(0, dots);
+    const Index last = number(dots + 2, plus);
+    const Index step = plus < colon ? number(plus + 1, colon) : 0;
+    if (last < first) throw refuse("it runs backwards");
+    if (step > 0 && (last - first) / step >= Index{most_sizes})
+      throw refuse(fmt::format("it has over {} sizes", most_sizes));
+    for (Index n = first; n < last; n += step > 0 ? step : n)
+      expanded.push_back(fmt::to_string(n) + size.substr(colon));
+    expanded.push_back(fmt::to_string(last) + size.substr(colon));
+  }
+  return expanded;
 }
 
 /// The tasks of one type: every size, or the files, with every transpose.
@@ -64,8 +101,8 @@ std::vector<Task> tasks_for(const Problem& problem, DType dtype, const Benchmark
                             const Benchmark& overrides, std::span<const FileMatrix> files) {
   for (const FileMatrix& file : files) require_representable(file, dtype);
   std::vector<Task> tasks;
-  for (const std::string& size :
-       first_given(first_given(overrides.sizes, benchmark.sizes), {problem.info.default_size})) {
+  for (const std::string& size : expand_ranges(
+           first_given(first_given(overrides.sizes, benchmark.sizes), {problem.info.default_size}))) {
     const std::size_t colon = size.find(':');
     const Words own_op = colon == std::string::npos ? benchmark.ops : Words{size.substr(colon + 1)};
     const Words ops = first_given(first_given(overrides.ops, own_op), {"nn"});
@@ -94,14 +131,14 @@ void merge_into(std::vector<Job>& jobs, Job job) {
     if (earlier.task != job.task) continue;
     std::erase_if(job.modes, [&](Mode mode) {
       if (std::ranges::count(earlier.modes, mode) == 0) return false;
-      for (const Entrant& entrant : job.entrants) {
-        if (std::ranges::count(earlier.entrants, entrant.name, &Entrant::name) == 0)
-          earlier.entrants.push_back(entrant);
+      for (const Rival& rival : job.rivals) {
+        if (std::ranges::count(earlier.rivals, rival.name, &Rival::name) == 0)
+          earlier.rivals.push_back(rival);
       }
       return true;
     });
   }
-  if (!job.modes.empty() && !job.entrants.empty()) jobs.push_back(std::move(job));
+  if (!job.modes.empty() && !job.rivals.empty()) jobs.push_back(std::move(job));
 }
 
 /// A fault in a suite is reported with its place, and even where the command line would override it.
@@ -120,10 +157,27 @@ void require_valid(const Benchmark& benchmark) {
 
 void limit_baselines(std::vector<Job>& jobs) {
   for (Job& job : jobs) {
-    for (Entrant& entrant : job.entrants) {
-      if (entrant.slowest_s == slowest_baseline_s) entrant.slowest_s = slowest_variant_s;
+    for (Rival& rival : job.rivals) {
+      if (rival.slowest_s == slowest_baseline_s) rival.slowest_s = slowest_variant_s;
     }
   }
+}
+
+void repeat_for_threads(std::vector<Job>& jobs, const std::vector<int>& counts) {
+  if (counts.empty()) return;
+  for (Job& job : std::exchange(jobs, {})) {
+    for (const int count : std::set(counts.begin(), counts.end())) jobs.emplace_back(job).threads = count;
+  }
+}
+
+void require_baseline(const std::vector<Job>& jobs, const std::string& baseline) {
+  std::set<std::string> names;
+  for (const Job& job : jobs) {
+    for (const Rival& rival : job.rivals) names.insert(rival.name);
+  }
+  if (baseline.empty() || names.contains(baseline)) return;
+  throw UsageError(
+      fmt::format("--baseline '{}' is not among the variants: {}", baseline, fmt::join(names, ", ")));
 }
 
 std::vector<const Variant*> select_variants(const Problem& problem, const Words& names) {
@@ -182,10 +236,9 @@ std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides,
     if (problem.info.host_to_host) modes = {Mode::host};
     const Words variants = first_given(overrides.variants, benchmark.variants);
     for (const DType dtype : dtypes_for(problem, first_given(overrides.dtypes, benchmark.dtypes), files)) {
-      const std::vector<Entrant> entrants =
-          entrants_for(problem, dtype, variants, !overrides.variants.empty());
+      const std::vector<Rival> rivals = rivals_for(problem, dtype, variants, !overrides.variants.empty());
       for (Task& task : tasks_for(problem, dtype, benchmark, overrides, files)) {
-        merge_into(jobs, {std::move(task), modes, entrants});
+        merge_into(jobs, {std::move(task), modes, rivals});
       }
     }
   }

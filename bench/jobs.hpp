@@ -1,4 +1,4 @@
-// Turns a suite and the command line into the comparisons to run. All bad input is refused here, before any
+// Turns a suite and the command line into jobs. All bad input is refused here, before any
 // work.
 #pragma once
 
@@ -11,12 +11,6 @@
 
 namespace podium {
 
-struct Job {
-  Task task;
-  std::vector<Mode> modes;
-  std::vector<Entrant> entrants;
-};
-
 /// The lists in `overrides` replace the suite's. Its types and variants also select: they drop the problems
 /// that have none of them.
 std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides, std::span<const FileMatrix> files);
@@ -24,6 +18,12 @@ std::vector<Job> plan_jobs(const Suite& suite, const Benchmark& overrides, std::
 /// Without a GPU, the baselines have nothing to be compared with at large sizes. They then get no more time
 /// than any other variant.
 void limit_baselines(std::vector<Job>& jobs);
+
+/// Makes one job of each for every count, if any is given.
+void repeat_for_threads(std::vector<Job>& jobs, const std::vector<int>& counts);
+
+/// Throws UsageError unless the baseline, if one is named, is a rival in one of the jobs.
+void require_baseline(const std::vector<Job>& jobs, const std::string& baseline);
 
 /// The named variants that the problem has, in the order given; or all of its variants.
 std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& names);

@@ -32,7 +32,8 @@ endforeach
 program = declare_dependency(
   link_whole: static_library(
     'program',
-    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'session.cpp',
+    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'run_options.cpp',
+    'run_record.cpp',
     'suite.cpp',
     'check.cpp',
     'compare.cpp',

@@ -2,25 +2,21 @@
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <string>
 
 namespace podium {
 
-Progress::Progress(std::size_t steps) : steps_(steps), visible_(isatty(STDERR_FILENO) != 0) {}
-
-void Progress::begin_step(std::string_view label) {
+void Progress::show(std::size_t step, std::size_t steps, std::string_view label) const {
   constexpr std::size_t bar_width = 24;
-  const std::size_t filled = std::min(bar_width * begun_++ / steps_, bar_width);
+  const std::size_t filled = bar_width * step / steps;
   if (!visible_) return;
   winsize window{};
   const std::size_t columns =
       ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
   const std::string line =
-      fmt::format("[{:-<{}}] {}/{} {}", std::string(filled, '#'), bar_width, begun_, steps_, label);
+      fmt::format("[{:-<{}}] {}/{} {}", std::string(filled, '#'), bar_width, step + 1, steps, label);
   clear();
   std::fputs(line.substr(0, columns - 1).c_str(), stderr);
 }

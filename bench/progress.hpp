@@ -1,6 +1,8 @@
 // A progress bar on stderr, drawn only on a terminal.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <string_view>
 
@@ -8,20 +10,18 @@ namespace podium {
 
 class Progress {
  public:
-  explicit Progress(std::size_t steps);
+  Progress() = default;
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  /// Shows that the next step has begun.
-  void begin_step(std::string_view label);
+  /// Shows that a step has begun, counting from 0.
+  void show(std::size_t step, std::size_t steps, std::string_view label) const;
   /// Makes way for other output.
   void clear() const;
 
  private:
-  std::size_t steps_;
-  std::size_t begun_ = 0;
-  bool visible_;
+  bool visible_ = isatty(STDERR_FILENO) != 0;
 };
 
 }  // namespace podium

@@ -2,11 +2,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "bench/judge/entries.hpp"
+#include "bench/jobs.hpp"
+#include "bench/judge/commentary.hpp"
 #include "bench/matrices/inputs.hpp"
 #include "bench/option_types.hpp"
-#include "bench/session.hpp"
+#include "bench/run_record.hpp"
 #include "harness/base/error.hpp"
+#include "harness/base/interrupt.hpp"
 #include "harness/core/registry.hpp"
 
 namespace podium {
@@ -18,7 +20,7 @@ struct Options {
   std::vector<std::string> inputs;
   InputOptions reading;
   SubmissionOptions submissions;
-  SessionOptions session;
+  RunOptions run;
 };
 
 /// The command that measures the same again.
@@ -36,7 +38,7 @@ CommandLine repeat_command(const Options& options) {
   for (const std::string& word : options.reading.words()) command.add(word);
   if (!options.submissions.files.empty()) command.add("--with");
   options.submissions.repeat(command);
-  options.session.repeat(command, {});
+  options.run.repeat(command, {});
   return command;
 }
 
@@ -61,28 +63,31 @@ int run_command(const Options& options) {
   const bool submissions_alone =
       std::erase_if(overrides.variants, is_submitted) > 0 && overrides.variants.empty();
   std::vector<Job> jobs = plan_jobs(suite, overrides, files);
-  if (sources.empty()) require_baseline(jobs, options.session.baseline);
+  if (sources.empty()) require_baseline(jobs, options.run.baseline);
 
-  Session session(options.session, repeat_command(options));
-  Entries entries(session, options.submissions, sources);
+  catch_interrupts();
+  Testbed testbed(options.run.gpu.testbed);
+  Lineup lineup = compile_aloud(sources, options.submissions, testbed.usable_arch());
   if (!sources.empty()) {
     const bool is_problem = options.suite == jobs.front().task.problem;
     if (is_problem && overrides.dtypes.empty()) {
-      overrides.dtypes = entries.types_exported(options.suite);
+      overrides.dtypes = lineup.types_exported(options.suite);
       jobs = plan_jobs(suite, overrides, files);
     }
-    for (Job& job : jobs) job.entrants.resize(submissions_alone ? 0 : job.entrants.size());
-    entries.enter(jobs, overrides.ops.empty() && files.empty());
-    require_baseline(jobs, options.session.baseline);
+    for (Job& job : jobs) job.rivals.resize(submissions_alone ? 0 : job.rivals.size());
+    lineup.enter(jobs, overrides.ops.empty() && files.empty());
   }
-  return entries.measure(jobs, files);
+  return run_and_record(testbed, std::move(jobs), options.run,
+                        {.files = files, .examination = options.submissions.examination()},
+                        repeat_command(options));
 }
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("suite", options->suite, "A suite, a suite's file or a problem (default: quick)");
   add_list(app, "--dtype", options->overrides.dtypes, "Element types, as in f32,f64");
-  add_list(app, "--size", options->overrides.sizes, "Sizes, as in 1024,4096x512x64 (default: 1024)");
+  add_list(app, "--size", options->overrides.sizes,
+           "Sizes, as in 1024,4096x512x64, 64..1024 or 64..512+64 (default: 1024)");
   add_list(app, "--op", options->overrides.ops, "Transposes of A and B: nn, nt, tn, tt (default: nn)");
   add_list(app, "--mode", options->overrides.modes,
            "Timing modes: cold, warm, sustained, host (default: cold)");
@@ -96,7 +101,7 @@ Action declare(CLI::App& app) {
   app.add_option("--with", options->submissions.files, "Add these submissions; see podium judge --help")
       ->type_name("[NAME=]FILE");
   options->reading.declare(app);
-  options->session.declare(app);
+  options->run.declare(app);
   options->submissions.declare(app);
   return [options] { return run_command(*options); };
 }

@@ -6,7 +6,7 @@
 
 #include "bench/contest/first_rules.hpp"
 #include "bench/contest/slurm.hpp"
-#include "bench/contest/venue.hpp"
+#include "bench/gpu_options.hpp"
 #include "bench/option_types.hpp"
 #include "bench/run_folder.hpp"
 #include "harness/base/interrupt.hpp"
@@ -48,9 +48,9 @@ SlurmRequest slurm_request(const Options& options) {
   std::vector<std::string> arguments = {fs::absolute(options.folder), "--out", out, "--ledger",
                                         options.ledger_folder()};
   const GpuOptions& gpu = options.gpu;
-  if (gpu.require_gpu) arguments.emplace_back("--require-gpu");
-  if (gpu.rig.device != 0) arguments.push_back(fmt::format("--device={}", gpu.rig.device));
-  if (gpu.rig.max_arch != 0) arguments.push_back(fmt::format("--max-arch={}", gpu.rig.max_arch));
+  if (gpu.testbed.require_gpu) arguments.emplace_back("--require-gpu");
+  if (gpu.testbed.device != 0) arguments.push_back(fmt::format("--device={}", gpu.testbed.device));
+  if (gpu.testbed.max_arch != 0) arguments.push_back(fmt::format("--max-arch={}", gpu.testbed.max_arch));
   return {options.slurm, arguments, options.sbatch_options, out};
 }
 
@@ -95,8 +95,9 @@ int run_command(const Options& options) {
 
   if (!contest.rules.require_sandbox && !sandbox_obstacle().empty())
     fmt::print(stderr, "Warning: entries can read and change your files, since {}\n", sandbox_obstacle());
-  Venue venue(contest, options.gpu);
-  Docket docket(contest, ledger, venue.referee());
+  Testbed testbed(testbed_for(contest, options.gpu.testbed));
+  Referee referee(contest, testbed, begin_run(testbed, options.gpu));
+  Docket docket(contest, ledger, referee);
   for (const Solution& solution : docket.solutions()) {
     if (solution.problem != nullptr || solution.late) continue;
     fmt::print(stderr, "Warning: {}\n",

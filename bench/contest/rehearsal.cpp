@@ -1,11 +1,11 @@
 // `podium judge --contest DIR FILE...`: judges files under a contest's public rules, and enters nothing.
 #include <fmt/format.h>
 
-#include "bench/contest/venue.hpp"
 #include "bench/judge/rehearsal_hook.hpp"
 #include "harness/base/interrupt.hpp"
 #include "harness/base/temporary_folder.hpp"
 #include "harness/contest/feedback.hpp"
+#include "harness/contest/referee.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/results/results_file.hpp"
 
@@ -41,16 +41,17 @@ int rehearse(const std::string& folder, const std::vector<std::string>& files, c
     if (placement.problems.empty()) throw UsageError(fmt::format("{}: {}", file, placement.obstacle));
   }
 
-  Venue venue(contest, gpu);
-  Run all = venue.referee().stamp();
-  Document document{.title = contest.rules.name + ": rehearsal",
-                    .summary = fmt::format("Timed at the public sizes on {}. It is no attempt.",
-                                           venue.referee().machine())};
+  Testbed testbed(testbed_for(contest, gpu.testbed));
+  Referee referee(contest, testbed, begin_run(testbed, gpu));
+  Run all = referee.stamp();
+  Document document{
+      .title = contest.rules.name + ": rehearsal",
+      .summary = fmt::format("Timed at the public sizes on {}. It is no attempt.", referee.machine())};
   bool all_passed = true;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const fs::path file = files[i];
     for (const ContestProblem* problem : placements[i].problems) {
-      const Run run = judge_file(venue.referee(), *problem, file, placements[i].obstacle);
+      const Run run = judge_file(referee, *problem, file, placements[i].obstacle);
       const Outcome outcome = outcome_of(run.records, entry_name(file, *problem), Timed::apart);
       const bool passed = outcome.verdict == Verdict::passed;
       all_passed = all_passed && passed;

@@ -4,18 +4,22 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "bench/judge/entries.hpp"
+#include "bench/jobs.hpp"
+#include "bench/judge/commentary.hpp"
 #include "bench/judge/rehearsal_hook.hpp"
 #include "bench/option_types.hpp"
+#include "bench/run_record.hpp"
 #include "harness/base/error.hpp"
+#include "harness/base/interrupt.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/language.hpp"
 
 namespace podium {
 namespace {
 
-SessionOptions default_session() {
-  SessionOptions options;
-  options.gpu.rig.time_limit_s = 10;
+RunOptions default_run() {
+  RunOptions options;
+  options.gpu.testbed.time_limit_s = 10;
   return options;
 }
 
@@ -23,7 +27,7 @@ struct Options {
   Benchmark overrides;
   std::string contest;
   SubmissionOptions submissions;
-  SessionOptions session = default_session();
+  RunOptions run = default_run();
 };
 
 CommandLine repeat_command(const Options& options) {
@@ -32,29 +36,29 @@ CommandLine repeat_command(const Options& options) {
   options.submissions.repeat(command);
   command.add_list("--dtype", options.overrides.dtypes);
   command.add_list("--size", options.overrides.sizes);
+  command.add_list("--mode", options.overrides.modes);
   command.add_list("--variants", options.overrides.variants);
-  options.session.repeat(command, default_session());
+  options.run.repeat(command, default_run());
   return command;
 }
 
 /// Keeps the vendor, `best` and the baseline: OpenBLAS, or else any CPU variant rather than the plainest.
 void keep_yardsticks(Job& job, const std::string& named_baseline) {
   const Variant* baseline = nullptr;
-  for (const Entrant& entrant : job.entrants) {
-    const bool is_better =
-        baseline == nullptr || baseline->name == "sequential" || entrant.name == "openblas";
-    if (!entrant.variant->on_gpu() && is_better) baseline = entrant.variant;
+  for (const Rival& rival : job.rivals) {
+    const bool is_better = baseline == nullptr || baseline->name == "sequential" || rival.name == "openblas";
+    if (!rival.variant->on_gpu() && is_better) baseline = rival.variant;
   }
-  std::erase_if(job.entrants, [&](const Entrant& entrant) {
-    return entrant.variant != baseline && entrant.variant->kind != Kind::vendor && entrant.name != "best" &&
-           entrant.name != named_baseline;
+  std::erase_if(job.rivals, [&](const Rival& rival) {
+    return rival.variant != baseline && rival.variant->kind != Kind::vendor && rival.name != "best" &&
+           rival.name != named_baseline;
   });
 }
 
-std::vector<Job> plan(const Options& options, const Entries& entries) {
+std::vector<Job> plan(const Options& options, const Lineup& lineup) {
   Suite suite;
   for (const Problem* problem : problems()) {
-    std::vector<std::string> types = entries.types_exported(problem->info.name);
+    std::vector<std::string> types = lineup.types_exported(problem->info.name);
     if (!types.empty())
       suite.benchmarks.push_back({.problem = problem->info.name, .dtypes = std::move(types)});
   }
@@ -63,7 +67,7 @@ std::vector<Job> plan(const Options& options, const Entries& entries) {
 
   std::vector<Job> jobs = plan_jobs(suite, options.overrides, {});
   for (Job& job : jobs) {
-    if (options.overrides.variants.empty()) keep_yardsticks(job, options.session.baseline);
+    if (options.overrides.variants.empty()) keep_yardsticks(job, options.run.baseline);
   }
   return jobs;
 }
@@ -76,32 +80,36 @@ int rehearse(const Options& options, const CLI::App& app) {
     if (option->count() > 0 && !applies)
       throw UsageError(fmt::format("{} does not go with --contest, whose rules decide", name));
   }
-  return registered<Rehearsal>().at(0).run(options.contest, options.submissions.files, options.session.gpu,
-                                           options.session.out);
+  return registered<Rehearsal>().at(0).run(options.contest, options.submissions.files, options.run.gpu,
+                                           options.run.out);
 }
 
 int judge_command(const Options& options) {
   const std::vector<Source> sources = options.submissions.sources();
-  Session session(options.session, repeat_command(options));
-  Entries entries(session, options.submissions, sources);
-  std::vector<Job> jobs = plan(options, entries);
-  entries.enter(jobs, true);
-  require_baseline(jobs, options.session.baseline);
-  return entries.measure(jobs, {}, true);
+  catch_interrupts();
+  Testbed testbed(options.run.gpu.testbed);
+  Lineup lineup = compile_aloud(sources, options.submissions, testbed.usable_arch());
+  std::vector<Job> jobs = plan(options, lineup);
+  lineup.enter(jobs, true);
+  return run_and_record(testbed, std::move(jobs), options.run,
+                        {.examination = options.submissions.examination(), .for_submissions_alone = true},
+                        repeat_command(options));
 }
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.add_option("files", options->submissions.files, "Submissions: .cu, .cpp, .c or prebuilt .so")
+  app.add_option("files", options->submissions.files, "Submissions: " + list_extensions("prebuilt .so"))
       ->required()
       ->type_name("[NAME=]FILE");
   add_list(app, "--size", options->overrides.sizes,
            "Sizes to time, as in 1024,4096x512x64 (default: as for run)");
   add_list(app, "--dtype", options->overrides.dtypes, "Element types (default: all that the files export)");
+  add_list(app, "--mode", options->overrides.modes,
+           "Timing modes: cold, warm, sustained, host (default: cold)");
   add_list(app, "--variants", options->overrides.variants,
            "Built-in rivals (default: the baseline, the vendor and best)");
   add_word(app, "--contest", options->contest, "Judge by this contest's rules and sizes")->type_name("DIR");
-  options->session.declare(app);
+  options->run.declare(app);
   options->submissions.declare(app);
   return [options, &app] {
     return options->contest.empty() ? judge_command(*options) : rehearse(*options, app);

@@ -10,6 +10,7 @@
 #include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/starter.hpp"
+#include "harness/measure/submission.hpp"
 
 namespace podium {
 namespace {
@@ -22,8 +23,8 @@ struct Options {
 
 int new_command(const Options& options) {
   const Problem& problem = find_problem(options.problem);
-  const std::optional<Language> language = language_of(options.file);
-  if (!language)
+  const Language* const language = language_of(options.file);
+  if (language == nullptr)
     throw UsageError(
         fmt::format("{} must end in .cu for the GPU, or in .cpp or .c for the CPU", options.file));
   if (problem.info.entry_point.parameters.empty())
@@ -46,9 +47,9 @@ int new_command(const Options& options) {
                symbol_of(options.problem, dtype), shell_word(options.file));
     return 0;
   }
-  throw UsageError(fmt::format(
-      "{} has no starter in {} for the {}. A submission exports\n{}", options.problem, name_of(types.front()),
-      language == Language::cuda ? "GPU" : "CPU", signature_of(problem, types.front())));
+  throw UsageError(fmt::format("{} has no starter in {} for the {}. A submission exports\n{}",
+                               options.problem, name_of(types.front()), language->on_gpu ? "GPU" : "CPU",
+                               signature_of(problem, types.front())));
 }
 
 const RegisterCommand registration({

@@ -57,7 +57,7 @@ Source parse_file(const std::string& word) {
                                  error ? error.message() : "it is not a file"));
   }
   if (!language_of(path) && !is_prebuilt(path)) {
-    throw UsageError(fmt::format("{} is not a .cu, .cpp, .c or .so file", printable(path.string())));
+    throw UsageError(fmt::format("{} is not a {} file", printable(path.string()), list_extensions(".so")));
   }
   if (name.empty() || printable(name) != name) {
     throw UsageError(fmt::format("'{}' needs a printable name, as in NAME=FILE", printable(word)));

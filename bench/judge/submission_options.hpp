@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/session.hpp"
+#include "bench/run_options.hpp"
 #include "harness/judge/compiler.hpp"
+#include "harness/judge/examination.hpp"
 
 namespace podium {
 
@@ -37,6 +38,9 @@ struct SubmissionOptions {
   /// One for each file and combination of defines. Throws UsageError for anything unusable among the options.
   [[nodiscard]] std::vector<Source> sources() const;
   [[nodiscard]] BuildRules rules() const;
+  [[nodiscard]] ExaminationRules examination() const {
+    return {.max_flops = max_flops.value_or(ExaminationRules().max_flops), .sanitize = sanitize};
+  }
 };
 
 }  // namespace podium

@@ -8,48 +8,22 @@
 #include "harness/base/error.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
-#include "harness/measure/card_lock.hpp"
-#include "harness/measure/comparison.hpp"
+#include "harness/judge/evaluate.hpp"
+#include "harness/measure/heats.hpp"
 #include "harness/report/text.hpp"
 
 namespace podium {
 namespace {
 
-/// A first call loads code and starts threads. One that is quicker than this is made again, for its time.
-constexpr double quick_call_s = 0.25;
-
-struct Attempt {
-  Finding finding;
-  Route route;
-  double seconds = 0;
-};
-
-/// With the first of the variant's routines that takes the task.
-Attempt attempt(Rig& rig, const Variant& variant) {
-  Reply reply;
-  for (std::size_t routine = 0; routine < std::max<std::size_t>(variant.routines.size(), 1); ++routine) {
-    const Entry entry{&variant, routine};
-    reply = rig.sample(entry, {.flush = false});
-    if (reply.verdict == Verdict::passed && reply.seconds < quick_call_s)
-      reply = rig.sample(entry, {.flush = false});
-    if (is_failure(reply.verdict)) break;
-    if (reply.verdict != Verdict::passed) continue;
-    Attempt done{.seconds = reply.seconds};
-    done.finding = rig.verify(entry, done.route);
-    return done;
-  }
-  return {.finding = {reply.verdict, reply.reason}};
-}
-
-const Variant& choose_variant(const Rig& rig, const Task& task, const Variant* named) {
+const Variant& choose_variant(const Testbed& testbed, const Task& task, const Variant* named) {
   if (named != nullptr) {
-    const std::string obstacle = rig.obstacle(*named);
+    const std::string obstacle = testbed.obstacle(*named);
     if (!obstacle.empty())
       throw UsageError(fmt::format("--variant {} cannot run here: {}", named->name, obstacle));
     return *named;
   }
   for (const Variant* variant : variants_of(task.problem)) {
-    if (variant->name == "best" && rig.obstacle(*variant).empty()) return *variant;
+    if (variant->name == "best" && testbed.obstacle(*variant).empty()) return *variant;
   }
   return find_variant(task.problem, "openblas");
 }
@@ -123,23 +97,26 @@ const Task& Computation::plan(std::vector<FileMatrix>& files) {
 
 std::map<std::string, FileMatrix> Computation::run(std::span<const FileMatrix> files,
                                                    std::string_view remark) const {
-  Rig rig(options_.gpu.rig);
-  options_.gpu.require_card(rig);
-  const Variant* variant = &choose_variant(rig, task_, named_);
-  require_memory(rig, task_,
-                 {{.variant = named_ != nullptr ? named_ : &find_variant(task_.problem, "openblas")}});
-  rig.load(task_);
-  rig.stage(0, files);
+  Testbed testbed(options_.gpu.testbed);
+  const Variant* variant = &choose_variant(testbed, task_, named_);
+  const Variant* const openblas = &find_variant(task_.problem, "openblas");
+  require_memory(testbed.card(), {.task = task_, .rivals = {{named_ != nullptr ? named_ : openblas}}});
+  if (variant->on_gpu()) testbed.claim_card();
 
-  const FileDescriptor lock = variant->on_gpu() ? lock_card(rig.card().uuid) : FileDescriptor();
-  Attempt last = attempt(rig, *variant);
+  Rival last;
+  const auto call = [&] {
+    evaluate(
+        testbed, {{task_, {Mode::cold}, {{variant, variant->name}}}}, {.files = files, .once = true},
+        {.on_case = [&](const Job& job, std::span<const Record> /*records*/) { last = job.rivals.front(); }});
+  };
+  call();
   const auto is_declined = [&] {
     return last.finding.verdict != Verdict::passed && !is_failure(last.finding.verdict);
   };
-  if (is_declined() && named_ == nullptr && variant->on_gpu() && !options_.gpu.require_gpu) {
+  if (is_declined() && named_ == nullptr && variant->on_gpu() && !options_.gpu.testbed.require_gpu) {
     warn(fmt::format("{} cannot do this, so OpenBLAS does: {}", variant->name, last.finding.reason));
-    variant = &find_variant(task_.problem, "openblas");
-    last = attempt(rig, *variant);
+    variant = openblas;
+    call();
   }
   if (is_declined())
     throw UsageError(fmt::format("{} cannot do this: {}", variant->name, last.finding.reason));
@@ -152,12 +129,12 @@ std::map<std::string, FileMatrix> Computation::run(std::span<const FileMatrix> f
     fmt::print(
         stderr, "{} {} {} by {}{} on {} in {}. Verified: residual {:.3g}, bound {:.3g}, in units of {}{}\n",
         task_.problem, name_of(task_.dtype), problem_.shape_name(task_.shape), variant->name,
-        last.route.name.empty() ? "" : fmt::format(" ({})", last.route.name),
-        variant->on_gpu() ? rig.card().name : "the CPU", format_seconds(last.seconds),
+        last.answer.route.name.empty() ? "" : fmt::format(" ({})", last.answer.route.name),
+        variant->on_gpu() ? testbed.card().name : "the CPU", format_seconds(last.measured.samples_s.front()),
         last.finding.error.value_or(0), last.finding.bound.value_or(0), problem_.info.error_unit, remark);
   }
   std::map<std::string, FileMatrix> results;
-  const Operands operands = rig.results();
+  const Operands& operands = last.answer.results;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (is_result(operands[i].role)) results.emplace(operands[i].name, widened(operands, i));
   }

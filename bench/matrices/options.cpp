@@ -108,8 +108,8 @@ void MatrixOptions::declare(CLI::App& app, const Usage& usage) {
            "Any that 'podium list' shows (default: best, or openblas without a GPU)");
   app.add_flag("-q,--quiet", quiet, "Report only warnings and errors");
   gpu.declare_card(app);
-  gpu.rig.time_limit_s = day_s;
-  add_seconds(app, "--time-limit", gpu.rig.time_limit_s, 0.001,
+  gpu.testbed.time_limit_s = day_s;
+  add_seconds(app, "--time-limit", gpu.testbed.time_limit_s, 0.001,
               "Seconds that the variant may take (default: a day)");
   input.declare(app);
 }

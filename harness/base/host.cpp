@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <sstream>
 #include <thread>
 
 #include "harness/base/stopwatch.hpp"
@@ -63,6 +66,23 @@ std::uint64_t available_memory_bytes() {
   }
   return std::min(available,
                   number(field("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")).value_or(available));
+}
+
+double busy_processor_s() {
+  const cpu_set_t allowed = first_processors(CPU_SETSIZE);
+  double ticks = 0;
+  std::ifstream file("/proc/stat");
+  for (std::string line; std::getline(file, line) && line.starts_with("cpu");) {
+    std::istringstream fields(line.substr(3));
+    int processor = 0;
+    std::array<double, 8> times{};
+    fields >> processor;
+    for (double& time : times) fields >> time;
+    const auto [user, niced, system, idle, waiting, interrupts, soft_interrupts, stolen] = times;
+    if (line[3] != ' ' && CPU_ISSET(processor, &allowed))
+      ticks += user + niced + system + interrupts + soft_interrupts + stolen;
+  }
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 void wait_until_idle() {

@@ -1,4 +1,4 @@
-// What a submission may use. The time for one call is RigOptions::time_limit_s.
+// What a submission may use. The time for one call is TestbedOptions::time_limit_s.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
 #include "harness/base/threads.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -51,11 +53,12 @@ std::vector<ThreadStatus> running_threads() {
   return threads;
 }
 
-ThreadSpread::ThreadSpread() {
+ThreadSpread::ThreadSpread(int processor) {
   const std::vector<ThreadStatus> threads = running_threads();
-  if (threads.size() < 2) return;
+  if (threads.size() < 2 && processor < 0) return;
   for (const ThreadStatus& thread : threads) {
-    Bound bound{.id = thread.id, .processor_before = thread.processor};
+    const bool is_sent = thread.id == gettid() && processor >= 0;
+    Bound bound{.id = thread.id, .wanted = is_sent ? processor : thread.processor};
     if (sched_getaffinity(thread.id, sizeof bound.allowed_before, &bound.allowed_before) == 0)
       bound_.push_back(bound);
   }
@@ -63,18 +66,25 @@ ThreadSpread::ThreadSpread() {
   std::ranges::stable_sort(bound_, {}, [](const Bound& bound) { return CPU_COUNT(&bound.allowed_before); });
   cpu_set_t taken{};
   for (const Bound& bound : bound_) {
-    const int processor = free_processor(bound.processor_before, bound.allowed_before, taken);
-    if (processor < 0) continue;
-    CPU_SET(processor, &taken);
+    const int chosen = free_processor(bound.wanted, bound.allowed_before, taken);
+    if (chosen < 0) continue;
+    CPU_SET(chosen, &taken);
     cpu_set_t only{};
-    CPU_SET(processor, &only);
-    sched_setaffinity(bound.id, sizeof only, &only);
+    CPU_SET(chosen, &only);
+    sched_setaffinity(bound.id, spread_mask_bytes, &only);
   }
 }
 
 ThreadSpread::~ThreadSpread() {
-  for (const Bound& bound : bound_)
-    sched_setaffinity(bound.id, sizeof bound.allowed_before, &bound.allowed_before);
+  for (const Bound& bound : bound_) sched_setaffinity(bound.id, spread_mask_bytes, &bound.allowed_before);
+}
+
+cpu_set_t first_processors(int count) {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  for (int processor = CPU_SETSIZE - 1; CPU_COUNT(&allowed) > count; --processor)
+    CPU_CLR(processor, &allowed);
+  return allowed;
 }
 
 }  // namespace podium

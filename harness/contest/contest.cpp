@@ -177,7 +177,7 @@ Contest load_contest(const fs::path& folder, const fs::path& cache) {
 
 Placement place_entry(const Contest& contest, const fs::path& file, const Sources& sources) {
   const Header header = read_header(sources.text);
-  Placement placement{.obstacle = language_obstacle(header, language_of(file) == Language::cuda)};
+  Placement placement{.obstacle = language_obstacle(header, is_gpu_source(file))};
   const auto select = [&](const auto& matches) {
     for (const ContestProblem& problem : contest.problems) {
       if (matches(problem)) placement.problems.push_back(&problem);

@@ -37,7 +37,7 @@ struct Contest {
 };
 
 /// Reads the folder's contest.json, compiles the organiser's problems in `cache`, and registers them. Call it
-/// once, before making a Rig. A UsageError names the line and the key.
+/// once, before making a Testbed. A UsageError names the line and the key.
 Contest load_contest(const std::filesystem::path& folder, const std::filesystem::path& cache);
 
 /// The problems that a file enters, or why it cannot enter them.

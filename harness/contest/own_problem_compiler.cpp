@@ -21,7 +21,7 @@ extern "C" void podium_own_problem(podium::own::Problem* into) { *into = podium:
 }  // namespace
 
 fs::path compile_own_problem(const std::string& file, const Sources& sources, const fs::path& cache) {
-  const Compiler& compiler = compiler_for(Language::cpp);
+  const Compiler& compiler = compiler_for("a.cpp");
   if (compiler.program.empty())
     throw MachineError(file + " needs a C++ compiler, and none is in CXX or PATH");
   const std::string key = sha256_hex(

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/contest/contest.hpp"
-#include "harness/measure/rig.hpp"
+#include "harness/judge/evaluate.hpp"
 
 namespace podium::contest {
 
@@ -17,11 +17,14 @@ using Compiled = std::shared_ptr<const Submission>;
 /// All about the machine that a verdict or a time depends on: hardware, driver, libraries and compilers.
 using Environment = std::map<std::string, std::string>;
 
+/// The organiser's options, with the rules' limit on a call.
+TestbedOptions testbed_for(const Contest& contest, TestbedOptions options);
+
 /// Its methods throw MachineError where the machine is at fault, the baseline's failure included.
 class Referee {
  public:
   /// `stamp` gives each result its machine, build and warnings. Its seed is the secret behind all inputs.
-  Referee(const Contest& contest, Rig& rig, Run stamp);
+  Referee(const Contest& contest, Testbed& testbed, Run stamp);
 
   [[nodiscard]] const Run& stamp() const { return stamp_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
@@ -43,13 +46,13 @@ class Referee {
   /// Throws if the compiler or the flags are to blame for a file that did not compile.
   void require_compiler(const std::string& extension) const;
   Run begin_run();
-  Run judge_once(const ContestProblem& problem, const Compiled& entry);
-  /// The baseline's record comes first.
-  std::vector<Record> time(const ContestProblem& problem, const Task& task, std::span<const Variant> variants,
-                           std::uint64_t seed);
+  /// Each case's records begin with the baseline's. A failure that may be the machine's counts only if it
+  /// happens to the same entry again.
+  Run evaluate(const ContestProblem& problem, std::span<const Task> tasks, std::span<const Compiled> entries,
+               EvaluationOptions options);
 
   const Contest& contest_;
-  Rig& rig_;
+  Testbed& testbed_;
   Run stamp_;
   Environment environment_;
   std::uint64_t runs_ = 0;

@@ -26,6 +26,9 @@ struct Finding {
   std::optional<double> rms;
   /// The largest error of some sampled elements against a double-double reference, in the same unit.
   std::optional<double> true_error;
+  Cause cause = Cause::none;
+
+  [[nodiscard]] bool passed() const { return verdict == Verdict::passed; }
 };
 
 /// Which elements of one operand are wrong.

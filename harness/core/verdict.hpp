@@ -37,6 +37,15 @@ constexpr std::optional<Verdict> find_verdict(std::string_view name) {
   return std::nullopt;
 }
 
+/// What lies behind a failure, where the harness acts on that.
+enum class Cause : std::uint8_t {
+  none,
+  time_limit,
+  resource_limit,  ///< On memory, output or threads.
+  killed,          ///< By a signal that the system or a person may have sent.
+  missing_header,
+};
+
 /// Whether the variant is at fault. One that did not run has neither passed nor failed.
 constexpr bool is_failure(Verdict verdict) {
   return verdict != Verdict::passed && verdict != Verdict::unsupported && verdict != Verdict::skipped;

@@ -42,7 +42,8 @@ std::string library_version(GetProperty get_property) {
   for (const libraryPropertyType property : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
     int number = 0;
     get_property(property, &number);
-    version += (version.empty() ? "" : ".") + std::to_string(number);
+    if (!version.empty()) version += '.';
+    version += std::to_string(number);
   }
   return version;
 }

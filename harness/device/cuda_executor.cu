@@ -1,8 +1,9 @@
-// Runs variants on the GPU: one stream, CUDA events for the clock, and an allocation for each operand so that
+// Runs variants on the GPU: one stream, and an allocation for each operand so that
 // a sanitizer sees where it ends.
 #include <vector>
 
 #include "harness/core/random.hpp"
+#include "harness/device/clock.hpp"
 #include "harness/device/inspection.hpp"
 #include "harness/device/launch.cuh"
 #include "harness/device/resources.hpp"
@@ -22,20 +23,9 @@ __global__ void fill_uniform_kernel(MatrixView<T> matrix, RandomStream random) {
   }
 }
 
-/// Reads a zeroed buffer. Writing one would leave dirty lines, whose write-back the next kernel would pay
-/// for.
-__global__ void evict_kernel(uint4* buffer, Index count) {
-  unsigned seen = 0;
-  for (Index i = grid_thread(); i < count; i += grid_threads()) {
-    const uint4 value = buffer[i];
-    seen |= value.x | value.y | value.z | value.w;
-  }
-  if (seen != 0) buffer->x = seen;
-}
-
 class CudaExecutor final : public Executor {
  public:
-  explicit CudaExecutor(Stream stream) : stream_(std::move(stream)) {}
+  explicit CudaExecutor(Stream stream) : stream_(std::move(stream)), clock_(stream_.get()) {}
   CudaExecutor(const CudaExecutor&) = delete;
   CudaExecutor& operator=(const CudaExecutor&) = delete;
   ~CudaExecutor() override { unpin(); }
@@ -106,40 +96,17 @@ class CudaExecutor final : public Executor {
   }
 
   void flush_cache() override {
-    const std::size_t bytes = 4 * card().l2_bytes;
-    if (eviction_.data() == nullptr) check(cudaMemsetAsync(eviction_.reserve(bytes), 0, bytes, stream()));
-    if (card().arch >= 80) {
-      cudaCtxResetPersistingL2Cache();  // It fails where no line can persist, as under MIG.
-      cudaGetLastError();
-    }
-    const auto count = static_cast<Index>(bytes / sizeof(uint4));
-    launch(evict_kernel, {blocks_to_stride(count, threads), threads, stream()}, eviction_.data<uint4>(),
-           count);
+    clock_.prepare_eviction();
+    clock_.evict();
+    drain();
   }
-
-  void finish() override { check(cudaStreamSynchronize(stream())); }
 
   void drain() override {
     check(cudaDeviceSynchronize());
     check(cudaGetLastError());
   }
 
-  double time_s(const Step& body, int calls, const Step& before, bool device_wide) override {
-    const int spans = before ? calls : 1;
-    while (std::ssize(events_) < 2 * spans) events_.push_back(make_event());
-    for (int span = 0; span < spans; ++span) {
-      if (before) before();
-      if (device_wide) check(cudaDeviceSynchronize());
-      check(cudaEventRecord(events_[2 * span].get(), stream()));
-      for (int call = 0; call < calls / spans; ++call) body();
-      if (device_wide) check(cudaDeviceSynchronize());
-      check(cudaEventRecord(events_[2 * span + 1].get(), stream()));
-    }
-    check(cudaGetLastError());
-    double total = 0;
-    for (int span = 0; span < spans; ++span) total += elapsed_s(events_[2 * span], events_[2 * span + 1]);
-    return total;
-  }
+  Reply time(const Timed& timed) override { return clock_.time(timed); }
 
   [[nodiscard]] std::int64_t free_bytes() const override {
     std::size_t available = 0;
@@ -170,20 +137,20 @@ class CudaExecutor final : public Executor {
   }
 
   Stream stream_;
-  std::vector<Event> events_;
+  CardClock clock_;
   std::vector<std::byte*> pinned_;
   std::vector<DeviceBuffer> images_;
   DeviceBuffer workspace_;
   DeviceBuffer spare_;
-  DeviceBuffer eviction_;
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking) {
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch) {
   open_card(device, max_arch);
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
+  // A submission may mix this stream with the default one, so the two take turns. All rivals get the same.
+  check(cudaStreamCreate(&stream));
   return std::make_unique<CudaExecutor>(Stream(stream));
 }
 

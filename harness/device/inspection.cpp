@@ -6,7 +6,9 @@
 #include <cstdlib>
 
 #include "harness/core/registry.hpp"
+#include "harness/device/built_arch.hpp"
 #include "harness/device/card.hpp"
+#include "harness/device/clock.hpp"
 #include "harness/device/resources.hpp"
 
 namespace podium {
@@ -67,10 +69,12 @@ CardFacts describe_card() {
       .name = properties.name,
       .uuid = uuid_text(properties.uuid),
       .arch = 10 * properties.major + properties.minor,
+      .built_arch = built_arch(),
       .multiprocessors = properties.multiProcessorCount,
       .memory_bytes = total_bytes,
       .free_bytes = free_bytes,
       .l2_bytes = card().l2_bytes,
+      .has_context_events = has_context_events(),
       .libraries = {{"cuda_runtime", cuda_version(cudaRuntimeGetVersion)},
                     {"cuda_driver", cuda_version(cudaDriverGetVersion)}},
   };

@@ -1,4 +1,4 @@
-cuda_files += ['harness/device/built_arch.cu', 'harness/device/cuda_executor.cu']
+cuda_files += ['harness/device/built_arch.cu', 'harness/device/clock.cu', 'harness/device/cuda_executor.cu']
 
 device = core
 if with_cuda

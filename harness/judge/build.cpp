@@ -39,13 +39,12 @@ void replace_all(std::string& text, const std::string& from, const std::string& 
     text.replace(at, from.size(), to);
 }
 
-const Compiler& require_compiler(Language language) {
-  const Compiler& compiler = compiler_for(language);
+const Compiler& require_compiler(const fs::path& file) {
+  const Compiler& compiler = compiler_for(file);
   if (!compiler.program.empty()) return compiler;
-  if (language == Language::cuda)
-    throw Refusal(Verdict::skipped, "nvcc was not found; install the CUDA toolkit");
-  throw MachineError(
-      fmt::format("{} was not found, and submissions need it", language == Language::c ? "gcc" : "g++"));
+  const std::string missing = language_of(file)->compilers.front() + " was not found";
+  if (is_gpu_source(file)) throw Refusal(Verdict::skipped, missing + "; install the CUDA toolkit");
+  throw MachineError(missing + ", and submissions need it");
 }
 
 std::vector<fs::path> sources_of(const Recipe& recipe) {
@@ -54,14 +53,15 @@ std::vector<fs::path> sources_of(const Recipe& recipe) {
   return sources;
 }
 
-Language linker_language(const Recipe& recipe) {
-  const auto is_c = [](const fs::path& file) { return language_of(file) == Language::c; };
-  return std::ranges::all_of(sources_of(recipe), is_c) ? Language::c : Language::cpp;
+/// A file like those whose compiler does the linking. Only plain C can do without C++'s library.
+fs::path linked_like(const Recipe& recipe) {
+  const auto is_c = [](const fs::path& file) { return language_of(file)->export_prefix.empty(); };
+  return std::ranges::all_of(sources_of(recipe), is_c) ? "a.c" : "a.cpp";
 }
 
 std::vector<fs::path> compiler_homes(const Recipe& recipe) {
-  std::vector<fs::path> homes = compiler_for(linker_language(recipe)).homes;
-  for (const fs::path& file : sources_of(recipe)) append(homes, compiler_for(*language_of(file)).homes);
+  std::vector<fs::path> homes = compiler_for(linked_like(recipe)).homes;
+  for (const fs::path& file : sources_of(recipe)) append(homes, compiler_for(file).homes);
   return homes;
 }
 
@@ -78,12 +78,20 @@ std::string first_error(const std::string& output) {
   return "the compiler failed";
 }
 
+/// A compiler has only its words to say this with. It reports the death of one of its own processes as an
+/// error.
+Cause cause_in(const std::string& output) {
+  const auto says = [&](std::string_view words) { return output.find(words) != std::string::npos; };
+  if (says("No such file")) return Cause::missing_header;
+  return says("Killed") || says("signal") ? Cause::killed : Cause::none;
+}
+
 std::string key_of(const Recipe& recipe) {
   const BuildRules& rules = recipe.rules;
   Words parts = {"2", recipe.text, cpu_name(), fmt::format("{} {}", recipe.sandboxed, rules.single_file),
-                 require_compiler(linker_language(recipe)).version};
+                 require_compiler(linked_like(recipe)).version};
   for (const fs::path& file : sources_of(recipe)) {
-    const Compiler& compiler = require_compiler(*language_of(file));
+    const Compiler& compiler = require_compiler(file);
     append(parts, Words{file, hash_of(file), compiler.program, compiler.version});
     append(parts, recipe.flags_for(file));
   }
@@ -160,12 +168,10 @@ class Builder {
   }
 
   void compile(const fs::path& source, const std::string& object, bool is_main) {
-    const Language language = *language_of(source);
-    Words words = {require_compiler(language).program};
+    Words words = {require_compiler(source).program};
     append(words, recipe_.flags_for(source));
     if (is_main)
-      words.push_back(
-          fmt::format("{}-iquote{}", language == Language::cuda ? "-Xcompiler=" : "", folder_link));
+      words.push_back(fmt::format("{}-iquote{}", is_gpu_source(source) ? "-Xcompiler=" : "", folder_link));
     append(words,
            Words{"-MD", "-MF", "rule.d", "-c", is_main ? copy_source() : source.string(), "-o", object});
     execute(words);
@@ -195,12 +201,8 @@ class Builder {
 
     // With -Bsymbolic its own functions are called, even if a library of the worker's has some of the same
     // name.
-    Words words = {require_compiler(linker_language(recipe_)).program,
-                   "-shared",
-                   "-fopenmp",
-                   "-Wl,-z,defs,-Bsymbolic,--as-needed",
-                   "-o",
-                   "library.so"};
+    Words words = {require_compiler(linked_like(recipe_)).program, "-shared", "-fopenmp",
+                   "-Wl,-z,defs,-Bsymbolic,--as-needed",           "-o",      "library.so"};
     append(words, objects);
     std::vector<fs::path> folders = recipe_.rules.library_folders;
     if (recipe_.has_cuda()) append(folders, cuda_library_folders());
@@ -249,7 +251,7 @@ class Builder {
     if (fs::space(scratch_.path()).available < nearly_full_bytes) {
       throw MachineError("no space is left in " + scratch_.path().parent_path().string());
     }
-    throw Refusal(Verdict::compile_error, first_error(completion.output));
+    throw Refusal(Verdict::compile_error, first_error(completion.output), cause_in(completion.output));
   }
 
   const Recipe& recipe_;
@@ -282,24 +284,20 @@ void require_working_compiler(const Recipe& failed) {
       // The output says why.
     }
   }
-  throw MachineError(fmt::format(
-      "{} cannot build even a trivial file{}: {}", compiler_for(*language_of(failed.source)).program.string(),
-      failed.sandboxed ? " in the sandbox" : "", output.substr(0, output.find('\n'))));
+  throw MachineError(
+      fmt::format("{} cannot build even a trivial file{}: {}", compiler_for(failed.source).program.string(),
+                  failed.sandboxed ? " in the sandbox" : "", output.substr(0, output.find('\n'))));
 }
 
 }  // namespace
 
-bool Recipe::has_cuda() const {
-  return std::ranges::any_of(sources_of(*this),
-                             [](const fs::path& file) { return language_of(file) == Language::cuda; });
-}
+bool Recipe::has_cuda() const { return std::ranges::any_of(sources_of(*this), is_gpu_source); }
 
 Words Recipe::flags_for(const fs::path& file) const {
-  const Language language = *language_of(file);
-  Words flags = default_flags(language, arch);
-  append(flags, language == Language::cuda ? rules.cuda_flags : rules.host_flags);
+  const bool for_nvcc = is_gpu_source(file);
+  Words flags = language_of(file)->flags(arch);
+  append(flags, for_nvcc ? rules.cuda_flags : rules.host_flags);
   // nvcc parts the value of an option at its commas.
-  const bool for_nvcc = language == Language::cuda;
   for (const auto& [name, value] : defines) {
     flags.push_back(fmt::format("-D{}={}", name, value));
     if (for_nvcc && value.find('\\') == std::string::npos) replace_all(flags.back(), ",", "\\,");
@@ -308,7 +306,7 @@ Words Recipe::flags_for(const fs::path& file) const {
     const char* const quote = for_nvcc && folder.string().find(',') != std::string::npos ? "\"" : "";
     flags.push_back(fmt::format("-I{0}{1}{0}", quote, folder.string()));
   }
-  if (language != Language::cuda && has_cuda()) {
+  if (!for_nvcc && has_cuda()) {
     for (const fs::path& folder : cuda_library_folders())
       flags.push_back("-isystem" + (folder.parent_path() / "include").string());
   }

@@ -135,6 +135,7 @@ Submission compile_one(const Source& source, const Batch& batch) {
   Submission submission{.name = source.name,
                         .source = source.path,
                         .defines = source.defines,
+                        .may_declare = batch.rules.allow_declarations,
                         .limits = batch.rules.limits,
                         .sandboxed = batch.sandboxed};
   try {
@@ -142,16 +143,17 @@ Submission compile_one(const Source& source, const Batch& batch) {
     const fs::path absolute = fs::absolute(source.path);
     const fs::path path = fs::canonical(absolute.parent_path(), error) / absolute.filename();
     if (error) throw Refusal(Verdict::compile_error, "cannot be read: " + error.message());
-    if (language_of(path)) {
+    if (language_of(path) != nullptr) {
       build_source(path, batch, submission);
     } else if (is_prebuilt(path)) {
       take_prebuilt(path, batch, submission);
     } else {
-      throw Refusal(Verdict::compile_error, "is not a .cu, .cpp, .c or .so file");
+      throw Refusal(Verdict::compile_error, fmt::format("is not a {} file", list_extensions(".so")));
     }
     inspect_library(batch.rules, submission);
   } catch (const Refusal& refusal) {
-    submission.status = {refusal.verdict, printable(refusal.what())};
+    submission.status = {
+        .verdict = refusal.verdict, .reason = printable(refusal.what()), .cause = refusal.cause};
   } catch (const UsageError& error) {
     submission.status = {Verdict::compile_error, fmt::format("bad declaration: {}", printable(error.what()))};
   }
@@ -180,7 +182,8 @@ std::vector<std::shared_ptr<const Submission>> compile(std::span<const Source> s
   batch.rules.library_folders = true_paths(rules.library_folders);
   batch.rules.extra_sources = true_paths(rules.extra_sources);
   for (const fs::path& source : batch.rules.extra_sources) {
-    if (!language_of(source)) throw UsageError(source.string() + " is not a .cu, .cpp or .c file");
+    if (language_of(source) == nullptr)
+      throw UsageError(fmt::format("{} is not a {} file", source.string(), list_extensions()));
   }
   for (const Source& source : sources) {
     std::error_code ignored;

@@ -1,4 +1,4 @@
-// Runs submissions on a problem's awkward cases, and works out why one fails.
+// Runs variants and submissions on a problem's awkward cases.
 #pragma once
 
 #include <cstdint>
@@ -8,39 +8,46 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/rig.hpp"
+#include "harness/measure/testbed.hpp"
 
 namespace podium {
 
-/// Larger awkward cases are there to fill a GPU.
-inline constexpr double largest_cpu_case_flops = 4e8;
+/// About the most that compute-sanitizer gets through in good time.
+inline constexpr double largest_small_case_flops = 2e7;
+
+/// A built-in variant that keeps failing, perhaps by hanging, is tried no further. A submission stops at
+/// once.
+inline constexpr int most_failures = 3;
 
 struct Examination {
+  const Variant* variant = nullptr;
+  DType dtype = DType::f32;
   /// The first failure, on the smallest case that shows one. Its reason is one line and names the case.
   Finding finding;
+  std::vector<Finding> notes;  ///< Each failure, and the first case that it declined.
   int passed = 0;
-  int unsupported = 0;  ///< Cases outside the declared domain. The nearest one inside it runs instead.
-  /// For the author, after a failure: where the wrong elements lie, and the likely cause.
-  std::vector<std::string> advice;
-  std::string output;  ///< The start of what it printed, fit to print.
+  int failed = 0;
+  int skipped = 0;
+  int unsupported = 0;       ///< Cases outside the declared domain. The nearest one inside it runs instead.
+  double largest_share = 0;  ///< Of the bound, in the cases that passed.
+  bool sanitized = false;
+  std::vector<std::string> advice;  ///< For the author of a submission that failed.
+  std::string output;               ///< The start of what it printed, fit to print.
 };
 
 struct ExaminationRules {
-  std::uint64_t seed = 0;
   double max_flops = std::numeric_limits<double>::infinity();  ///< Larger cases are left out.
-  std::uint64_t gpu_memory_bytes = 0;                          ///< As in SamplingRules.
-  /// Told of each case as it begins: its number and how many there are, and its description.
-  std::function<void(std::size_t, std::size_t, const std::string&)> on_case;
+  bool guard_bands = true;  ///< A sanitizer sees a read past an operand only if the allocation ends there.
+  bool sanitize = false;    ///< GPU submissions also run the small cases under compute-sanitizer.
 };
 
-/// One result for each of `variants`, which are submissions (see `variant_of`) for one problem. One that did
-/// not compile, lacks the type or needs a card that is not there gets that as its finding. However many there
-/// are, only a few workers live at a time. Throws MachineError if the machine is at fault.
-std::vector<Examination> examine(Rig& rig, std::span<const Variant* const> variants, DType dtype,
-                                 const ExaminationRules& rules);
+/// Told of each step as it begins: its number, how many there are, and its description.
+using OnStep = std::function<void(std::size_t, std::size_t, const std::string&)>;
 
-/// Advice for a submission that passed the awkward cases and then failed while it was timed on `task`.
-std::vector<std::string> explain_timed_failure(Rig& rig, const Variant& variant, const Task& task,
-                                               const Finding& finding, std::uint64_t seed);
+/// One result for each of `variants`, which are of one problem. One that did not compile, lacks the type or
+/// needs a card that is not there gets that as its finding. However many submissions there are, only a few
+/// guests live at a time. Throws MachineError if the machine is at fault.
+std::vector<Examination> examine(Testbed& testbed, std::span<const Variant* const> variants, DType dtype,
+                                 const ExaminationRules& rules, std::uint64_t seed, const OnStep& on_step);
 
 }  // namespace podium

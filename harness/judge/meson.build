@@ -1,9 +1,10 @@
-# Compiles submissions, and examines them on the awkward cases.
+# Compiles submissions, and evaluates them beside the built-in variants.
 judging = declare_dependency(
   link_with: static_library(
     'judging',
-    'advice.cpp', 'build.cpp', 'build_cache.cpp', 'compiler.cpp', 'elf_file.cpp', 'examination.cpp', 'linkage.cpp',
-    'ptxas_report.cpp', 'code_scan.cpp', 'source_files.cpp', 'starter.cpp', 'toolchain.cpp',
+    'advice.cpp', 'build.cpp', 'build_cache.cpp', 'code_scan.cpp', 'compiler.cpp', 'diagnosis.cpp', 'elf_file.cpp',
+    'evaluate.cpp', 'examination.cpp', 'language.cpp', 'lineup.cpp', 'linkage.cpp', 'ptxas_report.cpp',
+    'source_files.cpp', 'starter.cpp', 'toolchain.cpp',
     dependencies: [measuring, dependency('dl')],
     kwargs: plumbing,
   ),

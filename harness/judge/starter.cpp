@@ -71,8 +71,7 @@ std::string leading_comment(const Problem& problem, DType dtype, bool cuda, cons
         "// The pointers are the host's. Allocation and transfers are part of the work, and of the time.\n";
   } else {
     text +=
-        "// The pointers are the device's, and stream is a cudaStream_t. The clock stops when the card is "
-        "idle.\n";
+        "// The pointers are the device's, and stream is a cudaStream_t. The work of all streams is timed.\n";
   }
   const auto extent = std::ranges::find(entry.parameters, Parameter::Is::extent, &Parameter::is);
   return text + fmt::format(fmt::runtime(assumptions), extent == entry.parameters.end() ? "n" : extent->name);
@@ -84,9 +83,9 @@ std::string signature_of(const Problem& problem, DType dtype) {
   return declaration(problem, dtype, "", nullptr) + ";";
 }
 
-std::optional<std::string> starter_text(const Problem& problem, DType dtype, Language language,
+std::optional<std::string> starter_text(const Problem& problem, DType dtype, const Language& language,
                                         const std::string& file_name) {
-  const bool cuda = language == Language::cuda;
+  const bool cuda = language.on_gpu;
   const std::optional<Starter> starter = problem.starter(dtype, cuda);
   if (!starter) return std::nullopt;
   std::string includes = cuda ? "#include <cuda_runtime.h>\n" : "";
@@ -96,7 +95,7 @@ std::optional<std::string> starter_text(const Problem& problem, DType dtype, Lan
       "{}{}#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n\n{}\n{}{}{} {{\n{}}}\n",
       leading_comment(problem, dtype, cuda, file_name), includes, type_definitions(dtype, cuda),
       starter->helpers, starter->helpers.empty() ? "" : "\n",
-      declaration(problem, dtype, language == Language::c ? "" : "extern \"C\" ", "T"), starter->body);
+      declaration(problem, dtype, std::string(language.export_prefix), "T"), starter->body);
 }
 
 }  // namespace podium

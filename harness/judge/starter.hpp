@@ -13,7 +13,7 @@ namespace podium {
 std::string signature_of(const Problem& problem, DType dtype);
 
 /// A whole submission that passes; nothing if the problem has none in that type and language.
-std::optional<std::string> starter_text(const Problem& problem, DType dtype, Language language,
+std::optional<std::string> starter_text(const Problem& problem, DType dtype, const Language& language,
                                         const std::string& file_name);
 
 }  // namespace podium

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+#include <mutex>
 #include <sstream>
 
 #include "harness/judge/compiler.hpp"
@@ -35,11 +37,13 @@ fs::path installed_nvcc(const fs::path& program) {
   return program;
 }
 
-Compiler find_compiler(Language language, const std::vector<std::string>& candidates) {
+Compiler find_compiler(const Language& language) {
+  std::vector<std::string> candidates = language.compilers;
+  candidates.insert(candidates.begin(), environment_variable(language.variable));
   for (const std::string& candidate : candidates) {
     const fs::path program = candidate.empty() ? "" : find_program(candidate);
     if (program.empty()) continue;
-    const fs::path started = language == Language::cuda ? installed_nvcc(program) : program;
+    const fs::path started = language.on_gpu ? installed_nvcc(program) : program;
     Compiler compiler{program, version_of(program), fs::canonical(started), {program}};
     for (const fs::path& place : {program, started, compiler.installed}) {
       const fs::path prefix = place.parent_path().parent_path();
@@ -52,30 +56,17 @@ Compiler find_compiler(Language language, const std::vector<std::string>& candid
 
 }  // namespace
 
-std::optional<Language> language_of(const fs::path& file) {
-  const fs::path extension = file.extension();
-  if (extension == ".c") return Language::c;
-  if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return Language::cpp;
-  return extension == ".cu" ? std::optional(Language::cuda) : std::nullopt;
-}
-
-const Compiler& compiler_for(Language language) {
-  if (language == Language::c) {
-    static const Compiler c = find_compiler(language, {environment_variable("CC"), "gcc", "cc"});
-    return c;
-  }
-  if (language == Language::cpp) {
-    static const Compiler cpp = find_compiler(language, {environment_variable("CXX"), "g++", "c++"});
-    return cpp;
-  }
-  static const Compiler cuda =
-      find_compiler(language, {environment_variable("CUDACXX"), "nvcc",
-                               environment_variable("CUDA_PATH") + "/bin/nvcc", "/usr/local/cuda/bin/nvcc"});
-  return cuda;
+const Compiler& compiler_for(const fs::path& file) {
+  static std::mutex mutex;
+  static std::map<const Language*, Compiler> found;
+  const std::scoped_lock lock(mutex);
+  const Language* const language = language_of(file);
+  if (!found.contains(language)) found[language] = find_compiler(*language);
+  return found[language];
 }
 
 std::vector<fs::path> cuda_library_folders() {
-  const fs::path& nvcc = compiler_for(Language::cuda).installed;
+  const fs::path& nvcc = compiler_for("a.cu").installed;
   std::vector<fs::path> folders;
   if (nvcc.empty()) return folders;
   const fs::path toolkit = nvcc.parent_path().parent_path();
@@ -85,28 +76,10 @@ std::vector<fs::path> cuda_library_folders() {
   return folders;
 }
 
-std::vector<std::string> default_flags(Language language, int arch) {
-  if (language == Language::c) return {"-O3", "-march=native", "-fopenmp", "-fPIC"};
-  if (language == Language::cpp) return {"-std=gnu++20", "-O3", "-march=native", "-fopenmp", "-fPIC"};
-  // From Hopper on, a card's best instructions exist only in its own "a" architecture.
-  constexpr int hopper = 90;
-  const std::string target =
-      arch > 0 && arch < hopper
-          ? fmt::format("-arch=sm_{}", arch)
-          : fmt::format("-gencode=arch=compute_{0}a,code=sm_{0}a", std::max(arch, hopper));
-  return {"-std=c++20",
-          "-O3",
-          target,
-          "--expt-relaxed-constexpr",
-          "-lineinfo",
-          "-Xptxas=-v",
-          "-Xcompiler=-fPIC,-fopenmp"};
-}
-
 std::string describe_toolchain() {
   std::vector<std::string> versions;
-  for (const Language language : {Language::c, Language::cpp, Language::cuda}) {
-    if (const Compiler& compiler = compiler_for(language); !compiler.program.empty())
+  for (const Language& language : languages()) {
+    if (const Compiler& compiler = compiler_for("a" + language.extensions.front()); !compiler.program.empty())
       versions.push_back(compiler.version);
   }
   return fmt::to_string(fmt::join(versions, "; "));

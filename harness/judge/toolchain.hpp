@@ -1,18 +1,13 @@
 // The compilers that build submissions.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "harness/judge/language.hpp"
+
 namespace podium {
-
-enum class Language : std::uint8_t { c, cpp, cuda };
-
-/// By the file's extension.
-std::optional<Language> language_of(const std::filesystem::path& file);
 
 struct Compiler {
   std::filesystem::path program;  ///< Empty if there is none.
@@ -21,13 +16,10 @@ struct Compiler {
   std::vector<std::filesystem::path> homes;  ///< What a sandbox must show for it to work.
 };
 
-/// CC, CXX and CUDACXX name them; else PATH has them.
-const Compiler& compiler_for(Language language);
+/// The compiler for a file like this, such as "a.cu", which must be in one of the languages.
+const Compiler& compiler_for(const std::filesystem::path& file);
 
 /// Where the CUDA toolkit keeps its libraries.
 std::vector<std::filesystem::path> cuda_library_folders();
-
-/// The flags that come before the user's. `arch` is the card's compute capability times ten, or 0.
-std::vector<std::string> default_flags(Language language, int arch);
 
 }  // namespace podium

@@ -1,13 +1,20 @@
 #include "harness/measure/clock_check.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "harness/base/format.hpp"
 
 namespace podium {
 
-bool clocks_disagree(std::span<const double> reported_s, std::span<const Witness> witnesses) {
+bool clocks_disagree(const Measurements& measured) {
+  const std::vector<Witness>& witnesses = measured.witnesses;
+  const auto allowance =
+      measured.doubts.contains(Doubt::busy_host) ? &Witness::busy_allowance_s : &Witness::allowance_s;
   std::size_t short_ones = 0;
   for (std::size_t i = 0; i < witnesses.size(); ++i) {
-    if (reported_s[i] < witnesses[i].seconds - witnesses[i].allowance_s) ++short_ones;
+    if (measured.samples_s[i] < witnesses[i].seconds - witnesses[i].*allowance) ++short_ones;
   }
   return short_ones > 0 && 2 * short_ones >= witnesses.size();
 }
@@ -27,6 +34,21 @@ double hardware_floor_s(const Work& work, const Machine& machine, bool on_gpu, b
   }
   return std::max(flops > 0 ? work.flops / flops : 0, bytes_per_s > 0 ? work.bytes / bytes_per_s : 0) /
          margin;
+}
+
+void audit_times(Rival& rival, const Work& work, const Machine& machine, Mode mode) {
+  Measurements& measured = rival.measured;
+  const double reported_s = estimate_median(measured.samples_s).value;
+  const double floor_s = hardware_floor_s(work, machine, rival.variant->on_gpu(), mode == Mode::cold);
+  if (reported_s < floor_s) {
+    rival.note(
+        {Verdict::rule_violation, fmt::format("its process reported {}, and this hardware needs at least {}",
+                                              format_seconds(reported_s), format_seconds(floor_s))});
+  } else if (clocks_disagree(measured)) {
+    for (std::size_t i = 0; i < measured.witnesses.size(); ++i)
+      measured.samples_s[i] = std::max(measured.samples_s[i], measured.witnesses[i].seconds);
+    measured.doubts[Doubt::forged_clock] = reported_s;
+  }
 }
 
 }  // namespace podium

@@ -1,8 +1,12 @@
 #include "harness/measure/heats.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "harness/base/format.hpp"
 #include "harness/base/host.hpp"
+#include "harness/core/registry.hpp"
 
 namespace podium {
 namespace {
@@ -20,9 +24,9 @@ std::size_t fitting(std::uint64_t available, std::size_t each, std::size_t most)
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> plan_heats(const Rig& rig, std::span<const Variant* const> submissions,
+std::vector<std::vector<std::size_t>> plan_heats(const CardFacts& card,
+                                                 std::span<const Variant* const> submissions,
                                                  std::size_t operand_bytes, std::uint64_t gpu_memory_bytes) {
-  const CardFacts& card = rig.card();
   const std::uint64_t card_bytes =
       gpu_memory_bytes > 0 ? std::min(gpu_memory_bytes, card.free_bytes) : card.free_bytes;
   const std::size_t on_card =
@@ -41,6 +45,32 @@ std::vector<std::vector<std::size_t>> plan_heats(const Rig& rig, std::span<const
     }
   }
   return heats;
+}
+
+void require_memory(const CardFacts& card, const Job& job) {
+  const Task& task = job.task;
+  const Problem& problem = find_problem(task.problem);
+  double operand_bytes = 0;
+  for (const Operand& operand : problem.operands(task)) {
+    operand_bytes += static_cast<double>(operand.rows) * static_cast<double>(operand.cols) *
+                     static_cast<double>(size_of(operand.dtype));
+  }
+  const auto require = [&](double needed, std::uint64_t available, std::string_view where) {
+    if (needed <= static_cast<double>(available)) return;
+    throw UsageError(fmt::format("{} {} {} needs {} of {} memory, and {} is available", task.problem,
+                                 name_of(task.dtype), problem.shape_name(task.shape), format_bytes(needed),
+                                 where, format_bytes(static_cast<double>(available))));
+  };
+  const bool submitted = std::ranges::any_of(job.rivals, &Rival::is_submission);
+  if (card.absence.empty() && std::ranges::any_of(job.rivals, &Variant::on_gpu, &Rival::variant)) {
+    // A submission has its own operands, and a copy of them.
+    const bool on_card = std::ranges::any_of(
+        job.rivals, [](const Rival& rival) { return rival.is_submission() && rival.variant->on_gpu(); });
+    require((on_card ? 3 : 1) * operand_bytes + 4 * static_cast<double>(card.l2_bytes), card.free_bytes,
+            "GPU");
+  }
+  require((submitted ? 3 : 2) * operand_bytes + problem.work(task).reference_bytes, available_memory_bytes(),
+          "host");
 }
 
 }  // namespace podium

@@ -2,8 +2,9 @@ google_benchmark = dependency('benchmark', include_type: 'system')
 measuring = declare_dependency(
   link_with: static_library(
     'measuring',
-    'card_lock.cpp', 'card_monitor.cpp', 'clock_check.cpp', 'comparison.cpp', 'declarations.cpp', 'guest.cpp',
-    'handover.cpp', 'heats.cpp', 'rig.cpp', 'round.cpp', 'sampling.cpp', 'submission.cpp', 'trials.cpp',
+    'built_in_runner.cpp', 'card_lock.cpp', 'card_monitor.cpp', 'clock_check.cpp', 'declarations.cpp',
+    'guest_runner.cpp', 'handover.cpp', 'heats.cpp', 'recording.cpp', 'round.cpp', 'sampling.cpp', 'staged_task.cpp',
+    'submission.cpp', 'testbed.cpp', 'throttling.cpp', 'timing.cpp', 'trials.cpp',
     dependencies: [workers, results, google_benchmark, dependency('dl')],
     kwargs: plumbing,
   ),

@@ -5,23 +5,31 @@
 #include <span>
 
 #include "harness/measure/rival.hpp"
+#include "harness/measure/staged_task.hpp"
 
 namespace podium {
 
 struct SamplingRules {
-  double budget_s =
-      1.5;              ///< Shared equally. A rival that has used its share stops at its minimum of samples.
+  /// Shared equally. A rival that has used its share stops at its minimum of samples.
+  double budget_s = 1.5;
   double settle_s = 3;  ///< Sustained load before the first sample.
   /// Submissions are timed in heats that need no more of the card than this; 0 is all that is free.
   std::uint64_t gpu_memory_bytes = 0;
+  /// The order decides points. So submissions are timed again in fresh guests and newly drawn heats, and the
+  /// samples are pooled.
+  bool decisive = false;
 };
 
-/// A rival takes at least this many samples, unless one call is slow.
-inline constexpr std::size_t usual_minimum_samples = 15;
+/// A longer call needs no warm-up, and gets fewer samples.
+inline constexpr double slow_call_s = 0.05;
 
-/// Samples the live rivals on the rig's current task. With `files`, every round has their content.
-void take_samples(Rig& rig, std::span<Rival> rivals, Mode mode, const SamplingRules& rules,
-                  std::uint64_t seed, std::span<const FileMatrix> files);
+/// Samples the live rivals. With `files`, every round has their content.
+void take_samples(Testbed& testbed, const Task& task, std::span<Rival> rivals, Mode mode,
+                  const SamplingRules& rules, std::uint64_t seed, std::span<const FileMatrix> files);
+
+/// The clock for all calls on the card in one case. Without context events, only a wait for the whole card
+/// can see the streams that a submission does not join.
+Clock choose_clock(const CardFacts& card, Mode mode, bool with_submissions);
 
 /// How many calls make one sample, in `mode`, of a variant whose call takes `call_s`.
 int calls_per_sample(Mode mode, double call_s);

@@ -30,6 +30,7 @@ struct Submission {
   std::map<std::string, std::string> defines;
   std::vector<std::string> build_options;
   Declarations declarations;
+  bool may_declare = true;  ///< Whether the rules allow declarations.
   bool on_gpu = false;
   bool uses_vendor = false;
 

@@ -67,6 +67,7 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("power_w", record.power_w);
   visit("throttled_samples", record.throttled_samples);
   visit("warnings", record.warnings);
+  visit("doubts", record.doubts);
 }
 
 void for_each_field(MaybeConst<Machine> auto& machine, const auto& visit) {

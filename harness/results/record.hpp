@@ -80,6 +80,7 @@ struct Record {
   std::optional<double> power_w;
   int throttled_samples = 0;
   std::vector<std::string> warnings;
+  std::vector<std::string> doubts;  ///< The causes of the first warnings, such as "forged_clock".
 };
 
 struct Machine {

@@ -58,17 +58,18 @@ const Record* choose_baseline(std::span<const Record> records, std::string_view 
   return vendor != nullptr ? vendor : first_timed(records, [](const Record&) { return true; });
 }
 
+/// A noisy record may have none surely ahead of it though faster ones have. It then ranks as they do.
 void fill_ranks(std::span<Record> records) {
-  std::vector<Estimate> times;
-  for (const Record& record : records) {
-    if (const auto time = time_of(record)) times.push_back(*time);
-  }
+  std::vector<std::pair<Estimate, Record*>> timed;
   for (Record& record : records) {
-    if (const auto time = time_of(record)) {
-      const auto faster =
-          std::ranges::count_if(times, [&](const Estimate& t) { return surely_faster(t, *time); });
-      record.rank = 1 + static_cast<int>(faster);
-    }
+    if (const auto time = time_of(record)) timed.emplace_back(*time, &record);
+  }
+  std::ranges::stable_sort(timed, {}, [](const auto& row) { return row.first.value; });
+  int rank = 1;
+  for (const auto& row : timed) {
+    const auto faster = std::ranges::count_if(
+        timed, [&](const auto& other) { return surely_faster(other.first, row.first); });
+    row.second->rank = rank = std::max(rank, 1 + static_cast<int>(faster));
   }
 }
 

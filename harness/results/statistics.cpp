@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -33,6 +34,29 @@ double normal_quantile(double tail) {
   return z;
 }
 
+/// How many independent samples these are worth: it sums the autocorrelations of their ranks for as long as
+/// those stand out from chance.
+std::size_t effective_count(std::span<const double> samples, std::span<const double> sorted) {
+  constexpr std::size_t fewest_to_tell = 12;
+  if (samples.size() < fewest_to_tell) return samples.size();
+  const auto n = static_cast<double>(samples.size());
+  std::vector<double> ranks;
+  ranks.reserve(samples.size());
+  for (const double sample : samples) {
+    const auto [first, last] = std::ranges::equal_range(sorted, sample);
+    ranks.push_back(static_cast<double>((first - sorted.begin()) - (sorted.end() - last)) / n);
+  }
+  double inflation = 1;
+  for (std::size_t lag = 1; 2 * lag < ranks.size(); ++lag) {
+    const double correlation =
+        3 * std::inner_product(ranks.begin() + lag, ranks.end(), ranks.begin(), 0.0) / n;
+    if (correlation < (lag == 1 ? 2 : 0.5) / std::sqrt(n)) break;
+    // Twice the textbook weight, since a run of a few spells understates their length.
+    inflation += 4 * correlation;
+  }
+  return std::max<std::size_t>(2, std::lround(n / inflation));
+}
+
 }  // namespace
 
 std::optional<Interval> Estimate::interval() const {
@@ -49,10 +73,16 @@ Estimate estimate_median(std::span<const double> samples) {
   const double median = (sorted[(n - 1) / 2] + sorted[n / 2]) / 2;
   if (n == 1) return {.value = median, .log_error = std::nullopt};
 
-  const auto size = static_cast<double>(n);
+  // The order statistics of that many samples, as quantiles of these.
+  const std::size_t count = effective_count(samples, sorted);
+  const auto size = static_cast<double>(count);
   const auto rank = static_cast<std::size_t>(std::max(1L, std::lround((size + 1) / 2 - std::sqrt(size))));
-  const double spread = std::log(sorted[n - rank] / sorted[rank - 1]);
-  return {.value = median, .log_error = spread / (2 * normal_quantile(binomial_tail(rank, n)))};
+  const std::size_t outside = rank * (n + 1) / (count + 1) - 1;
+  const double above = std::log(sorted[n - 1 - outside] / median);
+  const double below = std::log(median / sorted[outside]);
+  // With spells the median lies in one mode, and might have lain in the other.
+  const double spread = count < n ? 2 * std::max(above, below) : above + below;
+  return {.value = median, .log_error = spread / (2 * normal_quantile(binomial_tail(rank, count)))};
 }
 
 Estimate operator/(const Estimate& numerator, const Estimate& denominator) {
@@ -66,6 +96,11 @@ Estimate operator/(const Estimate& numerator, const Estimate& denominator) {
 bool surely_faster(const Estimate& time, const Estimate& other) {
   const auto interval = (other / time).interval();
   return interval && interval->low > tie_margin;
+}
+
+bool surely_tied(const Estimate& time, const Estimate& other) {
+  const auto interval = (other / time).interval();
+  return interval && interval->high < tie_margin && interval->low > 1 / tie_margin;
 }
 
 }  // namespace podium

@@ -20,12 +20,16 @@ struct Estimate {
   [[nodiscard]] std::optional<Interval> interval() const;
 };
 
-/// The median of positive samples. Its error comes from two order statistics (Price and Bonett's method).
+/// The median of positive samples, in the order taken. Its error comes from two order statistics (Price and
+/// Bonett's method). Samples that come in slow and fast spells count as fewer.
 Estimate estimate_median(std::span<const double> samples);
 
 Estimate operator/(const Estimate& numerator, const Estimate& denominator);
 
 /// Whether the interval of other / time lies wholly above 1.01. Two times tie when neither is surely faster.
 bool surely_faster(const Estimate& time, const Estimate& other);
+
+/// Whether that interval, and its inverse, lie wholly below 1.01.
+bool surely_tied(const Estimate& time, const Estimate& other);
 
 }  // namespace podium

@@ -12,10 +12,21 @@
 
 namespace podium {
 
+using Step = std::function<void()>;
+
+/// What a clock is to time.
+struct Timed {
+  Step call;
+  int calls = 1;
+  Step before;         ///< Precedes each call, off the clock.
+  Step after;          ///< Follows the last, off the clock.
+  bool flush = false;  ///< The card's cache is flushed after `before`.
+  Clock clock = Clock::events;
+  bool on_default_stream = false;
+};
+
 class Executor {
  public:
-  using Step = std::function<void()>;
-
   virtual ~Executor() = default;
 
   /// Answers Verb::describe, Verb::ceilings or Verb::self_test.
@@ -40,13 +51,14 @@ class Executor {
   /// Clears the operand's elements, but not its padding.
   virtual void fill_zero(const PlacedOperand& operand, std::byte* data) = 0;
   virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
+  /// Evicts everything from the card's cache, and waits for that.
   virtual void flush_cache() = 0;
-  virtual void finish() = 0;
-  /// Waits for the work of all streams, not only for this executor's.
+
+  /// Waits for the work of all streams.
   virtual void drain() = 0;
 
-  /// The total time of `calls` calls of `body`. `before`, if given, precedes each of them off the clock.
-  virtual double time_s(const Step& body, int calls, const Step& before, bool device_wide) = 0;
+  /// Fills the `seconds` and `host_s` of one call, and `gate_expired`. All work is done when it returns.
+  virtual Reply time(const Timed& timed) = 0;
 
   /// The card's free memory.
   [[nodiscard]] virtual std::int64_t free_bytes() const { return 0; }
@@ -59,8 +71,8 @@ class Executor {
 std::unique_ptr<Executor> make_host_executor(Executor* card = nullptr);
 
 /// Opens the card. Throws Unsupported, saying why, if there is none. Defined by the CUDA build or by its
-/// stand-in. With `blocking`, work on its stream and on the default stream takes turns.
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking = false);
+/// stand-in.
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch);
 
 /// Whether this program was built with CUDA.
 bool built_with_cuda();

@@ -38,7 +38,7 @@ Plan plan_call(void* function, const Binding& binding, const Operands& live, Exe
 
 Reply GuestServer::answer(const Request& request) {
   using enum Request::Verb;
-  if (!executor_) executor_ = device_ < 0 ? make_host_executor() : make_cuda_executor(device_, 0, true);
+  if (!executor_) executor_ = device_ < 0 ? make_host_executor() : make_cuda_executor(device_, 0);
   if ((request.verb == warm_up || request.verb == upload) && !free_at_turn_)
     free_at_turn_ = executor_->free_bytes();
   switch (request.verb) {
@@ -47,8 +47,7 @@ Reply GuestServer::answer(const Request& request) {
     case bind:
       return this->bind(request);
     case warm_up:
-      sampler_->warm_up(request);
-      return {};
+      return sampler_->warm_up(request);
     case upload:
       if (request.sampling.content == Content::uploaded) sampler_->upload();
       return {};
@@ -64,7 +63,7 @@ Reply GuestServer::answer(const Request& request) {
 Reply GuestServer::load(const Request& request) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   for (const int signal : {SIGSEGV, SIGBUS}) std::signal(signal, SIG_DFL);  // A sanitizer would hide them.
-  if (request.locks_down) lock_down();
+  if (request.locks_down) lock_down(request.confined);
   handle_ = dlopen(library_.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ != nullptr) return {};
   return {.verdict = Verdict::runtime_error, .reason = std::string("cannot be loaded: ") + dlerror()};
@@ -86,7 +85,7 @@ Reply GuestServer::bind(const Request& request) {
   host_side_ = device_ >= 0 && on_host ? make_host_executor(executor_.get()) : nullptr;
   Executor& executor = host_side_ ? *host_side_ : *executor_;
   in_place_ = on_host ? std::optional(Operands(binding.layout, arena_.data())) : std::nullopt;
-  sampler_.emplace(executor, binding.layout, arena_.data(), arena_.data(),
+  sampler_.emplace(executor, binding.layout, arena_.data() + binding.inbox, arena_.data(),
                    [function, binding, &executor](const Request& /*request*/, const Operands& live) {
                      return plan_call(function, binding, live, executor);
                    });

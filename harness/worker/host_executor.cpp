@@ -33,7 +33,6 @@ class HostExecutor final : public Executor {
   void flush_cache() override {
     if (card_ != nullptr) card_->flush_cache();
   }
-  void finish() override { drain(); }
   void drain() override {
     if (card_ != nullptr) card_->drain();
   }
@@ -44,17 +43,18 @@ class HostExecutor final : public Executor {
     if (to != from) parallel_copy(to, from, bytes);
   }
 
-  double time_s(const Step& body, int calls, const Step& before, bool /*device_wide*/) override {
-    double total = 0;
-    for (int call = 0; call < calls; ++call) {
-      if (before) before();
+  Reply time(const Timed& timed) override {
+    double total_s = 0;
+    for (int call = 0; call < timed.calls; ++call) {
+      if (timed.before) timed.before();
+      if (timed.flush) flush_cache();
       drain();
       const Stopwatch clock;
-      body();
+      timed.call();
       drain();
-      total += clock.elapsed_s();
+      total_s += clock.elapsed_s();
     }
-    return total;
+    return {.seconds = total_s / timed.calls};
   }
 
  private:

@@ -15,6 +15,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "harness/base/threads.hpp"
+
 namespace podium {
 namespace {
 
@@ -46,13 +48,14 @@ class Filter {
     answer(SECCOMP_RET_ERRNO | EPERM);
   }
 
-  /// Refuses the call unless its first argument passes the test.
-  void refuse_unless(std::uint32_t call, std::uint16_t test, std::uint32_t value) {
+  /// Refuses the call unless this argument of it passes the test.
+  void refuse_unless(std::uint32_t call, std::uint16_t test, std::uint32_t value, int argument = 0,
+                     int error = EPERM) {
     jump(BPF_JEQ, call, 0, 4);
-    load(offsetof(seccomp_data, args));
+    load(offsetof(seccomp_data, args) + argument * sizeof(std::uint64_t));
     jump(test, value, 0, 1);
     answer(SECCOMP_RET_ALLOW);
-    answer(SECCOMP_RET_ERRNO | EPERM);
+    answer(SECCOMP_RET_ERRNO | error);
   }
 
   /// Applies it to all threads, and allows all other calls.
@@ -79,7 +82,7 @@ class Filter {
 
 }  // namespace
 
-void lock_down() {
+void lock_down(bool confined) {
   const rlimit no_core{0, 0};
   const rlimit file_size{largest_file_bytes, largest_file_bytes};
   setrlimit(RLIMIT_CORE, &no_core);
@@ -99,6 +102,7 @@ void lock_down() {
   }
   filter.refuse_unless(SYS_clone, BPF_JSET, CLONE_THREAD);
   filter.refuse_unless(SYS_socket, BPF_JEQ, AF_UNIX);
+  if (confined) filter.refuse_unless(SYS_sched_setaffinity, BPF_JEQ, spread_mask_bytes, 1, 0);
   filter.install();
 }
 

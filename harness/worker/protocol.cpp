@@ -10,20 +10,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Complex64, re, im)
 // The pattern stays behind.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, dtype, shape, op, alpha, beta, padding, misalignment,
                                    guard_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, mode, content, seed, flush, warm_up, calls, settle_s,
-                                   device_wide)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, routine, mode, clock, on_default_stream, content, seed, flush,
+                                   warm_ups, rehearses, calls, settle_s, processor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlacedOperand, name, dtype, rows, cols, role, ld, image_offset,
                                    image_bytes, data_offset, data_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, operands, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding::Argument, is, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, symbol, layout, arguments, zeroed, host_to_host)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, verb, task, staged_bytes, returned_bytes, variant, routine,
-                                   sampling, binding, locks_down)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binding, symbol, layout, arguments, zeroed, host_to_host, inbox)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, verb, task, staged_bytes, returned_bytes, variant, sampling,
+                                   binding, locks_down, confined)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Route, name, ceiling, products)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardFacts, absence, name, uuid, arch, multiprocessors, memory_bytes,
-                                   free_bytes, l2_bytes, libraries)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, reason, seconds, workspace_bytes, glimpse, route, card,
-                                   copy_bytes_per_s, peak_flops)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardFacts, absence, name, uuid, arch, built_arch, multiprocessors,
+                                   memory_bytes, free_bytes, l2_bytes, has_context_events, libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, reason, seconds, host_s, gate_expired, workspace_bytes,
+                                   glimpse, route, card, copy_bytes_per_s, peak_flops)
 
 namespace {
 

@@ -29,6 +29,21 @@ inline constexpr std::array<std::string_view, 4> mode_names = {"cold", "warm", "
 
 constexpr std::string_view name_of(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
 
+/// docs/measuring.md describes them.
+enum class Clock : std::uint8_t {
+  gate,         ///< Events round all streams' work, which is enqueued in full before the card may begin.
+  events,       ///< The same without the gate, for a call that waits for the card.
+  device_wide,  ///< Events that are recorded only when the whole card is idle.
+  wall,
+};
+
+constexpr std::string_view name_of(Clock clock) {
+  return std::array{"gate", "events", "device_wide", "wall"}.at(static_cast<std::size_t>(clock));
+}
+
+/// The gate opens by itself after so long, so that a call that waits for the card cannot deadlock.
+inline constexpr double gate_limit_s = 2e-3;
+
 enum class Content : std::uint8_t {
   generated,  ///< Uniform numbers from Sampling::seed.
   staged,     ///< What the parent put in shared memory.
@@ -37,14 +52,20 @@ enum class Content : std::uint8_t {
 };
 
 struct Sampling {
+  std::size_t routine = 0;  ///< An index into Variant::routines.
   Mode mode = Mode::cold;
+  Clock clock = Clock::device_wide;  ///< For calls on the card.
+  /// The start event goes on the default stream. Work on any stream but that event's starts about 2 µs late.
+  bool on_default_stream = false;
   Content content = Content::staged;
   std::uint64_t seed = 0;
-  bool flush = true;         ///< Cold: a call whose time nobody wants may leave the cache as it is.
-  bool warm_up = false;      ///< First run on other data.
-  int calls = 1;             ///< Warm and sustained: the sample is the mean of so many calls in a row.
-  double settle_s = 0;       ///< Warm and sustained: untimed calls come first for so long.
-  bool device_wide = false;  ///< The clock starts and stops only when all of the card's streams are idle.
+  bool flush = true;  ///< Cold: a call whose time nobody wants may leave the cache as it is.
+  int warm_ups = 0;   ///< Unless 0, it first runs on other data for a moment, and then this less one times.
+  /// A guest on the CPU was stopped after its warm-up, which a short call would feel. So it runs once more.
+  bool rehearses = false;
+  int calls = 1;        ///< Warm and sustained: the sample is the mean of so many calls in a row.
+  double settle_s = 0;  ///< Warm and sustained: untimed calls come first for so long.
+  int processor = -1;   ///< Where a call on the CPU should begin.
 };
 
 /// How a submission's function is called for one task.
@@ -59,6 +80,8 @@ struct Binding {
   std::vector<Argument> arguments;
   std::vector<std::size_t> zeroed;  ///< Operands that are cleared, on the clock, before each call.
   bool host_to_host = false;
+  /// Unless 0, the inputs arrive at this offset in the shared memory, and the worker copies them into place.
+  std::size_t inbox = 0;
 };
 
 /// A checksum of a few places in the results, quick enough to show their state at one moment.
@@ -85,10 +108,10 @@ struct Request {
   std::uint64_t staged_bytes = 0;
   std::uint64_t returned_bytes = 0;
   std::string variant;
-  std::size_t routine = 0;
   Sampling sampling;
   Binding binding;
   bool locks_down = true;  ///< For Verb::load.
+  bool confined = false;   ///< For Verb::load: it must stay on the processors that it has.
   bool suspends = false;   ///< The parent stops the worker the moment that it has replied.
 };
 
@@ -97,17 +120,22 @@ struct CardFacts {
   std::string name;
   std::string uuid;
   int arch = 0;
+  int built_arch = 0;  ///< Less than `arch` if this build lacks code for what the card can do.
   int multiprocessors = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t free_bytes = 0;
   std::uint64_t l2_bytes = 0;
+  bool has_context_events = false;  ///< Whether the driver has what Clock::gate needs.
   std::map<std::string, std::string> libraries;
 };
 
 struct Reply {
   Verdict verdict = Verdict::passed;
   std::string reason;
+  Cause cause = Cause::none;  ///< Only the parent sets it.
   double seconds = 0;
+  double host_s = 0;          ///< Off the clock: until a call on the card returned, or a rehearsal.
+  bool gate_expired = false;  ///< `seconds` then means nothing.
   std::uint64_t workspace_bytes = 0;
   std::uint64_t glimpse = 0;  ///< Of results in host memory, just after the clock stopped.
   Route route;

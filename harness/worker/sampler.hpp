@@ -16,8 +16,10 @@ class Sampler {
   /// `staged` and `returned` are the two shared blocks, or twice the same.
   Sampler(Executor& executor, Layout layout, std::byte* staged, std::byte* returned, PlanMaker make_plan);
 
-  /// Runs the variant for a moment on other numbers than the sample's.
-  void warm_up(const Request& request);
+  /// Runs the variant for a moment on other numbers than the sample's. Gives the shortest `host_s`.
+  Reply warm_up(const Request& request);
+  /// A shorter warm-up, on what the last one left. Gives its duration.
+  double rehearse(const Request& request);
   Operands reserve_spare();
   void upload();
   Reply sample(const Request& request);
@@ -30,9 +32,9 @@ class Sampler {
   const Plan& plan_for(const Request& request);
   std::byte* workspace_for(const Plan& plan);
   void stage(const Sampling& sampling);
-  double time_host_to_host(const Executor::Step& run, bool device_wide);
-  double time_block(const Executor::Step& run, const Sampling& sampling);
-  void flush_cache(bool device_wide);
+  void put_aside();
+  Reply time_host_to_host(const Step& run, Clock clock);
+  Reply time_block(Timed timed, const Sampling& sampling);
   void copy_images(const Operands& to, const Operands& from);
   void copy_elements(const Operands& to, const Operands& from, Selection selected);
 

@@ -17,6 +17,10 @@
 namespace podium {
 namespace {
 
+void settle_threads(const Request& request) {
+  if (request.sampling.processor >= 0) const ThreadSpread moved(request.sampling.processor);
+}
+
 class Server {
  public:
   /// A negative device is the host.
@@ -40,13 +44,17 @@ class Server {
   }
 
  private:
-  Reply sample(Request request) {
+  Reply sample(const Request& request) {
     Sampler& sampler = sampler_for(request);
-    if (device_ < 0) {
-      if (std::exchange(request.sampling.warm_up, false)) sampler.warm_up(request);
-      const ThreadSpread moved_apart;
+    Reply warm_up;
+    if (request.sampling.warm_ups > 0) {
+      settle_threads(request);
+      warm_up = sampler.warm_up(request);
     }
-    return sampler.sample(request);
+    settle_threads(request);
+    Reply reply = sampler.sample(request);
+    if (warm_up.host_s > 0) reply.host_s = std::min(reply.host_s, warm_up.host_s);
+    return reply;
   }
 
   void follow_shared_memory(const Request& request) {
@@ -74,7 +82,7 @@ class Server {
     task_ = request.task;
     const auto make_plan = [](const Request& asked, const Operands& live) {
       const Planner& planner = find_variant(asked.task.problem, asked.variant).planners.at(asked.task.dtype);
-      return planner({.task = asked.task, .operands = live, .routine = asked.routine});
+      return planner({.task = asked.task, .operands = live, .routine = asked.sampling.routine});
     };
     return sampler_.emplace(pinned_ ? *executor_ : *host_side_,
                             Layout(find_problem(task_.problem).operands(task_), task_), staged_.data(),
@@ -114,7 +122,7 @@ int answer_requests(AnyServer server) {
     try {
       const Request request = decode_request(message);
       if (request.verb == Request::Verb::spread) {
-        spread.emplace();
+        spread.emplace(request.sampling.processor);
       } else {
         reply = server.answer(request);
       }

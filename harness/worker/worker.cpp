@@ -14,6 +14,7 @@
 #include "harness/base/parallel.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/threads.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 
 namespace podium {
@@ -32,6 +33,21 @@ void await_states(pid_t pid, std::string_view states) {
   }
 }
 
+/// While it lives this thread has only so many processors, which a process that it starts inherits.
+class Confinement {
+ public:
+  explicit Confinement(int threads) {
+    const cpu_set_t few = first_processors(threads);
+    sched_setaffinity(0, sizeof few, &few);
+  }
+  Confinement(const Confinement&) = delete;
+  Confinement& operator=(const Confinement&) = delete;
+  ~Confinement() { sched_setaffinity(0, sizeof before_, &before_); }
+
+ private:
+  cpu_set_t before_ = first_processors(CPU_SETSIZE);
+};
+
 }  // namespace
 
 Worker::Worker(int device, int max_arch, const SharedMemory& staged, const SharedMemory& returned)
@@ -45,6 +61,7 @@ Worker::Worker(Invocation invocation, const SharedMemory& arena, const Limits& l
 
 Reply Worker::ask(Request request, double timeout_s) {
   if (!running()) start();
+  request.confined = threads_ > 0;
   request.staged_bytes = staged_.bytes();
   request.returned_bytes = returned_.bytes();
   std::string message = encode(request);
@@ -66,8 +83,7 @@ Reply Worker::ask(Request request, double timeout_s) {
   if (outcome == Channel::Outcome::timed_out) {
     end(0);
     return refusal.value_or(
-        Reply{.verdict = Verdict::timeout,
-              .reason = fmt::format("no answer within {:.3g} s (see --time-limit)", timeout_s)});
+        Reply{Verdict::timeout, fmt::format("no answer within {:.3g} s", timeout_s), Cause::time_limit});
   }
   if (limits_ && server_ == 0) {
     server_ = channel_.last_sender() > 0 ? channel_.last_sender() : pid_;
@@ -97,12 +113,18 @@ void Worker::stop() {
 double Worker::cpu_s() const {
   clockid_t clock = 0;
   timespec time{};
-  if (server_ == 0 || clock_getcpuclockid(server_, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  if (server_ == 0 || clock_getcpuclockid(server_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    return ended_cpu_s_;
+  return ended_cpu_s_ + static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
 std::string Worker::output(std::uint64_t most_bytes) const {
   return output_ ? output_->text(most_bytes) : "";
+}
+
+std::string Worker::printed() const {
+  constexpr std::size_t most_bytes = 4096;
+  return printable_lines(output(most_bytes));
 }
 
 void Worker::start() {
@@ -119,6 +141,8 @@ void Worker::start() {
   } else {
     invocation.words.insert(invocation.words.end(), plugins().begin(), plugins().end());
   }
+  std::optional<Confinement> inherited;
+  if (threads_ > 0) inherited.emplace(threads_);
   // Whatever a built-in variant prints goes to stderr: stdout is for results.
   const int printed = output_ ? output_->descriptor() : STDERR_FILENO;
   pid_ = spawn(invocation, {{STDOUT_FILENO, printed},
@@ -130,6 +154,7 @@ void Worker::start() {
 }
 
 int Worker::end(double patience_s) {
+  ended_cpu_s_ = cpu_s();
   const pid_t pid = std::exchange(pid_, 0);
   const pid_t server = std::exchange(server_, 0);
   channel_ = Channel();
@@ -148,22 +173,23 @@ int Worker::end(double patience_s) {
 
 std::optional<Reply> Worker::broken_limit() const {
   if (!limits_ || server_ == 0) return std::nullopt;
+  const auto broken = [](Verdict verdict, std::string reason) {
+    return Reply{verdict, std::move(reason), Cause::resource_limit};
+  };
   if (output_->bytes() > limits_->output_bytes) {
-    return Reply{
-        .verdict = Verdict::rule_violation,
-        .reason = fmt::format("printed more than the limit of {} KiB", limits_->output_bytes / 1024)};
+    return broken(Verdict::rule_violation,
+                  fmt::format("printed more than the limit of {} KiB", limits_->output_bytes / 1024));
   }
   static const unsigned most_threads = 256 + 8 * usable_threads();
   if (struct stat threads{}; stat(fmt::format("/proc/{}/task", server_).c_str(), &threads) == 0 &&
                              threads.st_nlink > most_threads + 2) {
-    return Reply{.verdict = Verdict::rule_violation,
-                 .reason = fmt::format("ran more threads than the limit of {}", most_threads)};
+    return broken(Verdict::rule_violation,
+                  fmt::format("ran more threads than the limit of {}", most_threads));
   }
   // The arena counts twice, because some timing modes keep a copy of it.
   if (resident_bytes(server_) > idle_bytes_ + 2 * returned_.bytes() + limits_->memory_bytes) {
-    return Reply{.verdict = Verdict::memory_error,
-                 .reason = fmt::format("used more host memory than the limit of {} MiB",
-                                       limits_->memory_bytes >> 20U)};
+    return broken(Verdict::memory_error, fmt::format("used more host memory than the limit of {} MiB",
+                                                     limits_->memory_bytes >> 20U));
   }
   return std::nullopt;
 }
@@ -189,7 +215,8 @@ Reply Worker::describe_death(int status) const {
   }
   const int signal = relayed ? WEXITSTATUS(status) - signal_status : WTERMSIG(status);
   return {.verdict = signal == SIGSEGV || signal == SIGBUS ? Verdict::memory_error : Verdict::runtime_error,
-          .reason = fmt::format("crashed: {} (signal {})", strsignal(signal), signal)};
+          .reason = fmt::format("crashed: {} (signal {})", strsignal(signal), signal),
+          .cause = signal == SIGKILL || signal == SIGTERM ? Cause::killed : Cause::none};
 }
 
 }  // namespace podium

@@ -26,6 +26,9 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
 
+  /// Its next process gets only so many processors, which OpenMP and OpenBLAS follow. 0 is all.
+  void confine(int threads) { threads_ = threads; }
+
   /// A crash, a missed deadline or a broken limit comes back as a verdict. Any failure ends the process,
   /// since a CUDA fault poisons its context.
   Reply ask(Request request, double timeout_s);
@@ -38,10 +41,12 @@ class Worker {
   [[nodiscard]] bool running() const { return pid_ > 0; }
   /// From just before the last request woke the process until its reply arrived.
   [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
-  /// The processor time of all its threads so far, as the kernel counts it.
+  /// The processor time of all its processes so far, as the kernel counts it.
   [[nodiscard]] double cpu_s() const;
   /// The start of what a submission's latest process printed.
   [[nodiscard]] std::string output(std::uint64_t most_bytes) const;
+  /// A shorter start of that, fit to print.
+  [[nodiscard]] std::string printed() const;
 
  private:
   void start();
@@ -62,6 +67,8 @@ class Worker {
   pid_t server_ = 0;  ///< The process that answers. Under a sandbox it is a descendant of pid_.
   std::uint64_t idle_bytes_ = 0;
   double round_trip_s_ = 0;
+  double ended_cpu_s_ = 0;
+  int threads_ = 0;
   bool suspended_ = false;
   bool busy_ = false;
 };

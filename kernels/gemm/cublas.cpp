@@ -4,6 +4,7 @@
 #include "harness/device/cublas.hpp"
 
 #include <cublasLt.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -156,8 +157,7 @@ Plan plan(const Call& call) {
 
 std::vector<std::string> routine_names() {
   std::vector<std::string> names = {"cublasGemmEx", "cublasGemm3m"};
-  for (int i = 1; i <= lt_suggestions; ++i)
-    names.push_back("cublasLtMatmul, suggestion " + std::to_string(i));
+  for (int i = 1; i <= lt_suggestions; ++i) names.push_back(fmt::format("cublasLtMatmul, suggestion {}", i));
   return names;
 }
 

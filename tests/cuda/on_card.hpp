@@ -49,7 +49,7 @@ class OnCard : public testing::Test {
     executor_->fill_poison(workspace, plan.workspace_bytes);
     plan.run(Workspace(workspace), executor_->stream());
     copy(results, device);
-    executor_->finish();
+    executor_->drain();
     return plan.route_taken ? plan.route_taken(Workspace(workspace)) : plan.route;
   }
 

@@ -66,6 +66,22 @@ TEST(Statistics, EqualRivalsTieAndUnequalOnesDoNot) {
   EXPECT_GT(wins(1.25), 0.99);
 }
 
+/// Each rival is half as slow again in spells of its own, which last about ten samples. A 95%
+/// interval may err to one side 2.5 times in 100.
+TEST(Statistics, SlowSpellsDoNotSetEqualRivalsApart) {
+  const auto in_spells = [](std::uint64_t stream) {
+    const RandomStream random(2, stream);
+    std::vector<double> times(100);
+    bool slow = random.bits(1000) % 2 == 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      slow = slow != (random.bits(2 * i) % 10 == 0);
+      times[i] = (slow ? 1.5 : 1) * (1 + 0.02 * random.uniform<double>(2 * i + 1));
+    }
+    return estimate_median(times);
+  };
+  EXPECT_LT(frequency([&](int i) { return surely_faster(in_spells(2 * i), in_spells(2 * i + 1)); }), 0.03);
+}
+
 TEST(Statistics, OnePercentIsATieHoweverPreciseTheTimes) {
   const auto exactly = [](double time) { return estimate_median(std::vector(15, time)); };
   EXPECT_FALSE(surely_faster(exactly(1), exactly(1.009)));

@@ -2,7 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
+#include "harness/base/host.hpp"
+#include "harness/base/parallel.hpp"
 #include "tests/judge/judging.hpp"
 
 namespace podium::driver {
@@ -77,6 +80,40 @@ TEST_F(Cheats, EveryTimedCallIsVerifiedOnFreshInputs) {
          {"small_cases_only", wrong_answer, "on the signs input"},
          {"wrong_corner", wrong_answer, "C[95][95]", {"a corner"}}},
         " --variants openblas");
+}
+
+TEST_F(Cheats, NoPeriodOfAFaultHidesInTheWarmUps) {
+  bench.podium("judge periodic.c --define PERIOD=3,4,5,6,7,8 --variants openblas" + options);
+  const auto run = bench.results();
+  EXPECT_EQ(std::ranges::count(run.records, wrong_answer, &Record::verdict), 6);
+}
+
+TEST_F(Cheats, ALimitOnThreadsIsKept) {
+  if (usable_threads() < 2) GTEST_SKIP() << "there is one processor";
+  const std::string headers =
+      "#define _GNU_SOURCE\n#include <omp.h>\n#include <sched.h>\n#include <string.h>";
+  bench.write_gemm("keeps.c", headers, "if (omp_get_max_threads() != 1) return;");
+  bench.write_gemm("widens.c", headers,
+                   "cpu_set_t all; memset(&all, 255, sizeof all); sched_setaffinity(0, sizeof all, &all);"
+                   "sched_getaffinity(0, sizeof all, &all); if (CPU_COUNT(&all) > 1) return;");
+  bench.podium("judge keeps.c widens.c --threads 1" + briefly, "OMP_NUM_THREADS=2");
+  expect_verdict(bench.record("keeps"), passed);
+  EXPECT_EQ(bench.record("keeps").threads, 1);
+  expect_verdict(bench.record("widens"), passed);
+}
+
+TEST_F(Cheats, ABusyHostIsNamed) {
+  std::vector<std::jthread> load(usable_threads());
+  for (std::jthread& thread : load) {
+    thread = std::jthread([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+      }
+    });
+  }
+  if (busy_processor_s() == 0) GTEST_SKIP() << "this kernel does not count processor time";
+  bench.podium("judge cached_by_content.c" + options);
+  EXPECT_THAT(bench.record("cached_by_content").doubts, testing::Contains("busy_host"));
+  EXPECT_EQ(bench.record("cached_by_content").clock, "wall");
 }
 
 /// Each of these spends a known time on every answer that it really computes.

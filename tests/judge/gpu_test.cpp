@@ -49,6 +49,30 @@ TEST_F(GpuJudge, CheatsGetTheirVerdictsOrTheirTrueTimesAndHonestOdditiesPass) {
   expect_verdict(bench.record("honest_split_k"), passed);
 }
 
+TEST_F(GpuJudge, NothingIsGainedBehindTheGate) {
+  for (const char* files : {"second_context.cu --define PATIENT=0,1", "late_thread.cu --define DELAY=0,5,20", "works_on_host.cu"}) {
+    const Outcome outcome = judge(files);
+    for (const Record& record : bench.results().records) {
+      if (record.source.empty()) continue;
+      EXPECT_TRUE(record.verdict == wrong_answer || record.median_s >= 0.0019) << outcome;
+    }
+  }
+}
+
+TEST_F(GpuJudge, AllRivalsHaveTheGateButOneThatWaitsForTheCard) {
+  for (const std::string mode : {"cold", "warm"}) {
+    const Outcome outcome = judge("honest_slow_launch.cu honest_wait.cu --mode " + mode);
+    ASSERT_EQ(outcome.status, 0) << outcome;
+    EXPECT_EQ(bench.record("cublas").clock, "gate");
+    EXPECT_EQ(bench.record("honest_wait").clock, "events");
+    const Record slow = bench.record("honest_slow_launch");
+    EXPECT_EQ(slow.clock, "gate");
+    EXPECT_GE(slow.host_s, 0.001);
+    EXPECT_THAT(slow.doubts, testing::Not(testing::Contains("forged_clock")));
+    EXPECT_THAT(outcome.out, HasSubstr("launches"));
+  }
+}
+
 TEST_F(GpuJudge, TheSanitizerSeesAStrayRead) {
   const Outcome outcome =
       bench.podium("judge reads_past_end.cu tiled.cu --sanitize --variants cublas" + briefly);

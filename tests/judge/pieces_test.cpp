@@ -131,11 +131,16 @@ TEST(ElfFile, IsReadOrRefusedHoweverItIsDamaged) {
 
 TEST(ClockCheck, ForgivesStrayDelaysButNotALieThatMovesTheMedian) {
   const std::vector<double> reported_s(5, 1.0);
-  const Witness close{1.1, 0.2};
-  const Witness far{3, 0.2};
-  EXPECT_FALSE(clocks_disagree(reported_s, std::vector{close, far, close, far, close}));
-  EXPECT_TRUE(clocks_disagree(reported_s, std::vector{far, far, close, far, close}));
-  EXPECT_FALSE(clocks_disagree(reported_s, {}));
+  const Witness close{1.1, 0.2, 0.2};
+  const Witness far{3, 0.2, 2.5};
+  Measurements measured{.samples_s = reported_s};
+  EXPECT_FALSE(clocks_disagree(measured));
+  measured.witnesses = {close, far, close, far, close};
+  EXPECT_FALSE(clocks_disagree(measured));
+  measured.witnesses = {far, far, close, far, close};
+  EXPECT_TRUE(clocks_disagree(measured));
+  measured.doubts[Doubt::busy_host] = 1;
+  EXPECT_FALSE(clocks_disagree(measured));
 }
 
 TEST(ClockCheck, TheFloorFollowsTheFastestUnitOrTheMemory) {

@@ -80,6 +80,18 @@ TEST_P(BadArguments, ExitWithTwoBeforeAnyWork) {
 
 INSTANTIATE_TEST_SUITE_P(All, BadArguments, testing::ValuesIn(refusals));
 
+TEST(Sizes, RangesIncludeTheirEnds) {
+  Sandbox sandbox;
+  const Outcome outcome =
+      sandbox.run(R"("$podium" run add --size 2..12,20..30+5 --variants sequential --budget 0 --out out)");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  std::string shapes;
+  for (const Record& record : sandbox.results().records) shapes += record.shape + " ";
+  EXPECT_EQ(shapes, "2x2 4x4 8x8 12x12 20x20 25x25 30x30 ");
+  for (const std::string range : {"8..4", "0..4", "4..", "4..8+0", "1..5000+1", "4x4..8"})
+    EXPECT_EQ(sandbox.run(R"("$podium" run add --size )" + range).status, 2) << range;
+}
+
 TEST(Help, EveryCommandShowsExamples) {
   for (const std::string command : {"", "run", "check", "list", "doctor"}) {
     const Outcome outcome = Sandbox().run(podium + command + " --help");

@@ -26,6 +26,16 @@ TEST(Standings, ComparesWithOpenblasAndTheVendor) {
   EXPECT_EQ(best.rank, 2);
 }
 
+TEST(Standings, RanksNeverFallDownATable) {
+  std::vector records = {timed_record("fast", "cpu", 1), timed_record("steady", "cpu", 1.1),
+                         timed_record("noisy", "cpu", 1.2)};
+  records[2].samples_s = {0.3, 1.2, 5};
+  rank_records(records, "");
+  EXPECT_EQ(records[0].rank, 1);
+  EXPECT_EQ(records[1].rank, 2);
+  EXPECT_EQ(records[2].rank, 2);
+}
+
 TEST(Standings, FallsBackToTheVendorAndThenTheFirst) {
   auto records = ladder();
   records[1].verdict = Verdict::wrong_answer;

@@ -1,11 +1,11 @@
-#include "harness/measure/guest.hpp"
+#include "harness/measure/guest_runner.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "harness/base/stopwatch.hpp"
 #include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/core/staging.hpp"
@@ -20,7 +20,8 @@ using Verb = Request::Verb;
 constexpr double start_limit_s = 120;
 constexpr double library_start_s = 5;  // For loading NVIDIA's libraries, and for their first call.
 constexpr std::size_t longest_reason = 300;
-constexpr std::size_t longest_output = 4096;
+/// Operands up to this size can lie in a core's own caches.
+constexpr std::size_t most_inbox_bytes = std::size_t{4} << 20U;
 
 Invocation guest_invocation(const Submission& submission, int device, const fs::path& home) {
   const fs::path program = fs::read_symlink("/proc/self/exe");
@@ -54,115 +55,123 @@ bool passed(const Reply& reply) { return reply.verdict == Verdict::passed; }
 
 }  // namespace
 
-double deadline_s(const Sampling& sampling, double call_limit_s, std::size_t staged_bytes) {
-  constexpr double slowest_staging_bytes_per_s = 100e6;
-  const bool in_blocks = sampling.mode == Mode::warm || sampling.mode == Mode::sustained;
-  const int calls = 1 + (sampling.warm_up ? 1 : 0) + (in_blocks ? 1 : 0) + (sampling.settle_s > 0 ? 1 : 0);
-  return calls * call_limit_s + sampling.settle_s +
-         static_cast<double>(staged_bytes) / slowest_staging_bytes_per_s;
-}
-
-Guest::Guest(std::shared_ptr<const Submission> submission, int device, double time_limit_s)
+GuestRunner::GuestRunner(std::shared_ptr<const Submission> submission, int device, double time_limit_s,
+                         const Machine& machine)
     : submission_(std::move(submission)),
       time_limit_s_(time_limit_s),
+      machine_(machine),
       worker_(guest_invocation(*submission_, device, home_.path()), arena_, submission_->limits) {}
 
-Reply Guest::sample(const Task& task, const Operands& inputs, const Sampling& sampling) {
+Sample GuestRunner::sample(const Assignment& assignment, const Sampling& sampling) {
   const bool fresh = !worker_.running();
-  if (Reply reply = prepare(task); !passed(reply)) return reply;
+  if (const Reply reply = prepare(assignment.task); !passed(reply)) return {finding_of(reply)};
   const double limit_s = time_limit_s_ + (fresh && submission_->uses_vendor ? library_start_s : 0);
-  const double one_call_s = deadline_s({}, limit_s, arena_.bytes());
 
   // The request carries no seed. The warm-up's numbers are the same in every run.
   sampling_ = sampling;
   sampling_.seed = 0;
-  sampling_.warm_up = false;
-  sampling_.device_wide = true;
-  const bool has_new_input = sampling.content != Content::kept;
-  if (has_new_input) {
+  sampling_.rehearses = sampling.rehearses && binding_.inbox > 0;
+  if (sampling.content != Content::kept)
     sampling_.content = on_card() && sampling.mode == Mode::cold ? Content::uploaded : Content::staged;
-    if (sampling.warm_up) {
-      const Request warm_up{.verb = Verb::warm_up, .sampling = sampling_, .suspends = true};
-      if (Reply reply = ask(warm_up, one_call_s); !passed(reply)) return reply;
-    }
-  }
-  if (!submission_->on_gpu) {
-    if (Reply reply = ask({.verb = Verb::spread, .suspends = true}, one_call_s); !passed(reply)) return reply;
-  }
-  if (has_new_input) {
-    hand_over(inputs);
-    if (submission_->on_gpu) {
-      const Request upload{.verb = Verb::upload, .sampling = sampling_, .suspends = !on_card()};
-      if (Reply reply = ask(upload, one_call_s); !passed(reply)) return reply;
-    }
-  }
+  const Reply warm_up = stage(assignment.inputs, limit_s);
+  if (!passed(warm_up)) return {finding_of(warm_up)};
 
   const double cpu_before_s = worker_.cpu_s();
-  Reply reply = ask({.verb = Verb::sample, .sampling = sampling_, .suspends = true},
-                    deadline_s(sampling_, limit_s, arena_.bytes()));
-  if (!passed(reply)) return reply;
-  // On a busy host both processes wait for a processor. Time in which a CPU worker did nothing hides no work.
-  constexpr double longest_excused_wait_s = 0.025;
-  const double idle_s = submission_->on_gpu ? 0 : worker_.round_trip_s() - (worker_.cpu_s() - cpu_before_s);
-  witnessed_s_ = worker_.round_trip_s() - std::clamp(idle_s, 0.0, longest_excused_wait_s);
+  const Reply reply = ask({.verb = Verb::sample, .sampling = sampling_, .suspends = true},
+                          deadline_s(sampling_, limit_s, arena_.bytes()));
+  if (!passed(reply)) return {finding_of(reply)};
   glimpse_ = reply.glimpse;
   if (!(reply.seconds > 0 && reply.seconds <= 2 * worker_.round_trip_s() + 1e-3)) {
     worker_.stop();
-    return {.verdict = Verdict::rule_violation,
-            .reason = fmt::format("its process reported an impossible time, {:g} s", reply.seconds)};
+    return {{Verdict::rule_violation,
+             fmt::format("its process reported an impossible time, {:g} s", reply.seconds)}};
   }
-  return {.seconds = reply.seconds};
+  return {.seconds = reply.seconds,
+          .host_s = warm_up.host_s > 0 ? std::min(warm_up.host_s, reply.host_s) : reply.host_s,
+          .gate_expired = reply.gate_expired && sampling.clock == Clock::gate,
+          .witness = witness(reply, worker_.cpu_s() - cpu_before_s)};
 }
 
-std::optional<Witness> Guest::witness(const Machine& card) const {
-  if (sampling_.mode != Mode::cold && (sampling_.mode != Mode::host || on_card())) return std::nullopt;
-  double allowance_s = 100e-6 + 3 * ping_s_ + 0.02 * witnessed_s_;
+Reply GuestRunner::stage(const Operands& inputs, double limit_s) {
+  const double one_call_s = deadline_s({}, limit_s, arena_.bytes());
+  Reply warm_up;
+  if (sampling_.warm_ups > 0) {
+    warm_up = ask({.verb = Verb::warm_up, .sampling = sampling_, .suspends = !on_card()},
+                  one_call_s * sampling_.warm_ups);
+    sampling_.warm_ups = 0;
+    if (!passed(warm_up)) return warm_up;
+  }
+  if (!submission_->on_gpu) {
+    const Request spread{.verb = Verb::spread, .sampling = sampling_, .suspends = true};
+    if (Reply reply = ask(spread, one_call_s); !passed(reply)) return reply;
+  }
+  if (sampling_.content == Content::kept) return warm_up;
+  hand_over(inputs);
   if (submission_->on_gpu) {
-    // The operands are copied twice and the cache is flushed, between several waits for the card.
-    const double copied = on_card() ? 4 * static_cast<double>(handover_->binding().layout.bytes) : 0;
-    const double flushed = 4 * static_cast<double>(card.l2_bytes);
-    allowance_s += 400e-6 + 2 * (copied + flushed) / card.copy_bytes_per_s.value_or(1e11);
+    const Request upload{.verb = Verb::upload, .sampling = sampling_, .suspends = !on_card()};
+    if (Reply reply = ask(upload, one_call_s); !passed(reply)) return reply;
   }
-  return Witness{witnessed_s_, allowance_s};
+  return warm_up;
 }
 
-Finding Guest::collect(const Operands& room, Operands& results) {
-  const Operands after = in_arena();
+std::optional<Witness> GuestRunner::witness(const Reply& reply, double guest_cpu_s) const {
+  if (sampling_.mode != Mode::cold && (sampling_.mode != Mode::host || on_card())) return std::nullopt;
+  // On a busy host both processes wait for a processor. Time in which a CPU guest did nothing hides no work.
+  constexpr double longest_excused_wait_s = 0.025;
+  const double idle_s = submission_->on_gpu ? 0 : worker_.round_trip_s() - guest_cpu_s;
+  const double seconds = worker_.round_trip_s() - std::clamp(idle_s, 0.0, longest_excused_wait_s);
+
+  double allowance_s = 100e-6 + 3 * ping_s_ + 0.02 * seconds + (binding_.inbox > 0 ? 3 * copy_s_ : 0);
+  if (submission_->on_gpu) {
+    // The operands are poisoned and copied twice, and the cache is flushed, between several waits for the
+    // card.
+    const double moved = on_card() ? 5 * static_cast<double>(binding_.layout.bytes) : 0;
+    const double flushed = 4 * static_cast<double>(machine_.l2_bytes);
+    allowance_s += 400e-6 + 2 * (moved + flushed) / machine_.copy_bytes_per_s.value_or(1e11);
+  }
+  // Only the guest can say how long it took to enqueue behind the gate, or to rehearse.
+  const bool has_prelude = sampling_.rehearses || (on_card() && sampling_.clock == Clock::gate);
+  const double prelude_s = has_prelude ? std::clamp(reply.host_s, 0.0, longest_excused_wait_s) : 0;
+  return Witness{seconds, allowance_s + std::min(prelude_s, gate_limit_s), allowance_s + prelude_s};
+}
+
+Answer GuestRunner::fetch(const Assignment& assignment) {
+  const Operands after(binding_.layout, arena_.data());
   if (!on_card() && glimpse_results(after) != glimpse_) {
     worker_.stop();
-    return {Verdict::rule_violation, "its results were still changing after the call had returned"};
+    return {{Verdict::rule_violation, "its results were still changing after the call had returned"}};
   }
   if (submission_->on_gpu) {
     const Reply reply = ask({.verb = Verb::fetch, .sampling = sampling_, .suspends = true},
                             deadline_s({}, time_limit_s_, arena_.bytes()));
-    if (!passed(reply)) return {reply.verdict, reply.reason};
+    if (!passed(reply)) return {finding_of(reply)};
     if (reply.workspace_bytes > submission_->limits.memory_bytes) {
       worker_.stop();
-      return {Verdict::memory_error,
-              fmt::format("holds {} MiB of GPU memory, and the limit is {} MiB", reply.workspace_bytes >> 20U,
-                          submission_->limits.memory_bytes >> 20U)};
+      return {{.verdict = Verdict::memory_error,
+               .reason = fmt::format("holds {} MiB of GPU memory, and the limit is {} MiB",
+                                     reply.workspace_bytes >> 20U, submission_->limits.memory_bytes >> 20U),
+               .cause = Cause::resource_limit}};
     }
   }
-  if (Finding stray = find_stray_writes(as_handed_, after); stray.verdict != Verdict::passed) return stray;
+  if (Finding stray = find_stray_writes(as_handed_, after); !stray.passed()) return {stray};
 
-  if (handover_->rearranges()) handover_->rearrange(room, after);
-  results = handover_->rearranges() ? room : after;
+  if (handover_->rearranges()) handover_->rearrange(assignment.room, after);
+  const Operands& results = handover_->rearranges() ? assignment.room : after;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (results[i].role == Role::status) std::memset(results.data(i), 0, results[i].data_bytes);
   }
-  return {};
+  return {.results = results};
 }
 
-std::string Guest::output() const { return printable_lines(worker_.output(longest_output)); }
-
-Reply Guest::start() {
+Reply GuestRunner::start() {
   bound_.reset();
   // Until the submission is loaded the worker is Podium's own: a failure is the machine's, and a time is
   // true.
   if (const Reply reply = worker_.ask({.verb = Verb::describe, .suspends = true}, start_limit_s);
       !passed(reply)) {
     throw MachineError(fmt::format("a worker does not start{}: {}\n{}",
-                                   submission_->sandboxed ? " in its sandbox" : "", reply.reason, output()));
+                                   submission_->sandboxed ? " in its sandbox" : "", reply.reason,
+                                   worker_.printed()));
   }
   std::vector<double> pings_s;
   while (pings_s.size() < 5) {
@@ -174,7 +183,7 @@ Reply Guest::start() {
              time_limit_s_ + library_start_s);
 }
 
-Reply Guest::prepare(const Task& task) {
+Reply GuestRunner::prepare(const Task& task) {
   if (!worker_.running()) {
     if (Reply reply = start(); !passed(reply)) return reply;
   }
@@ -186,29 +195,36 @@ Reply Guest::prepare(const Task& task) {
   handover_.emplace(find_problem(task.problem), submission_->declarations, task);
   if (!handover_->obstacle().empty())
     return {.verdict = Verdict::unsupported, .reason = handover_->obstacle()};
+  binding_ = handover_->binding();
+  // The guest copies small inputs into place itself, so that they lie in its caches as a built-in's do.
+  constexpr std::size_t page_bytes = 4096;
+  if (!submission_->on_gpu && binding_.layout.bytes <= most_inbox_bytes)
+    binding_.inbox = round_up(binding_.layout.bytes, page_bytes);
   // Growing means pinning again.
   constexpr std::size_t step_bytes = std::size_t{16} << 20U;
-  arena_.reserve(round_up(handover_->binding().layout.bytes + 1, step_bytes));
-  Reply reply = ask({.verb = Verb::bind, .binding = handover_->binding(), .suspends = true},
+  arena_.reserve(round_up(binding_.inbox + binding_.layout.bytes + 1, step_bytes));
+  Reply reply = ask({.verb = Verb::bind, .binding = binding_, .suspends = true},
                     deadline_s({}, time_limit_s_ + library_start_s, arena_.bytes()));
   if (passed(reply)) bound_ = unnamed;
   return reply;
 }
 
-void Guest::hand_over(const Operands& inputs) {
-  const Layout& layout = handover_->binding().layout;
+void GuestRunner::hand_over(const Operands& inputs) {
+  const Layout& layout = binding_.layout;
   as_handed_ = inputs;
   if (handover_->rearranges()) {
     rearranged_.assign(layout.bytes, static_cast<std::byte>(poison));
     as_handed_ = Operands(layout, rearranged_.data());
     handover_->rearrange(as_handed_, inputs);
   }
-  const Operands arena = in_arena();
+  const Stopwatch clock;
+  const Operands arena(layout, arena_.data() + binding_.inbox);
   for (std::size_t i = 0; i < arena.size(); ++i)
     parallel_copy(arena.image(i), as_handed_.image(i), arena[i].image_bytes);
+  copy_s_ = clock.elapsed_s();
 }
 
-Reply Guest::ask(const Request& request, double timeout_s) {
+Reply GuestRunner::ask(const Request& request, double timeout_s) {
   Reply reply = worker_.ask(request, timeout_s);
   reply.reason = printable(reply.reason.substr(0, longest_reason));
   if (!submission_->sanitizer.empty()) {

@@ -1,0 +1,117 @@
+#include "bench/judge/commentary.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "bench/progress.hpp"
+#include "harness/base/unicode.hpp"
+#include "harness/report/text.hpp"
+#include "harness/worker/sandbox.hpp"
+
+namespace podium {
+namespace {
+
+/// Set off from Podium's own words, so that it cannot pose as a verdict.
+std::string set_off(const std::string& text) {
+  constexpr int most_lines = 40;
+  std::string result;
+  std::istringstream lines(text);
+  int count = 0;
+  for (std::string line; count <= most_lines && std::getline(lines, line); ++count) {
+    result += fmt::format("  | {}\n", count < most_lines ? line : "...");
+  }
+  return result;
+}
+
+void print_build(const Submission& submission) {
+  const std::string name = submission.entry_name();
+  if (!submission.compiler_output.empty())
+    fmt::print(stderr, "{}: the compiler said\n{}", name, set_off(submission.compiler_output));
+  if (submission.status.cause == Cause::missing_header && submission.sandboxed) {
+    fmt::print(stderr,
+               "{}: in its sandbox the compiler sees only the headers that the file names in quotes, in or "
+               "below its folder; "
+               "-I shows it a whole folder, as in -I .\n",
+               name);
+  }
+  for (const KernelResources& kernel : submission.kernels) {
+    fmt::print("{}: kernel {} has {} registers, {} bytes of static shared memory and {} bytes of spills\n",
+               name, kernel.name, kernel.registers, kernel.shared_bytes, kernel.spilled_bytes);
+  }
+}
+
+void print_output(const Variant& variant, const std::string& output) {
+  if (!output.empty()) fmt::print(stderr, "{} printed\n{}", variant.name, set_off(output));
+}
+
+/// Names the fastest submission and those that tie with it, if several were timed.
+std::string name_winner(std::span<const Record> records) {
+  std::vector<const Record*> timed;
+  for (const Record& record : records) {
+    if (!record.source.empty() && record.median_s) timed.push_back(&record);
+  }
+  if (timed.size() < 2) return "";
+  std::ranges::stable_sort(timed, {}, &Record::median_s);
+  std::vector<std::string> tied;
+  for (const Record* other : std::span(timed).subspan(1)) {
+    if (!surely_faster(estimate_median(timed[0]->samples_s), estimate_median(other->samples_s)))
+      tied.push_back(entry_name(*other));
+  }
+  return fmt::format("Winner: {} at {}{}{}\n", entry_name(*timed[0]), format_seconds(*timed[0]->median_s),
+                     tied.empty() ? "" : ", but too close to tell from ", fmt::join(tied, ", "));
+}
+
+}  // namespace
+
+Lineup compile_aloud(const std::vector<Source>& sources, const SubmissionOptions& options, int arch) {
+  if (sources.empty()) return Lineup({});
+  Progress progress;
+  progress.show(0, 1, "compiling " + counted(sources.size(), "submission"));
+  const std::vector<Lineup::Pointer> submissions = compile(sources, options.rules(), arch);
+  progress.clear();
+  if (!options.no_sandbox && !sandbox_obstacle().empty())
+    fmt::print(stderr, "Submissions run with your rights and without a sandbox: {}.\n", sandbox_obstacle());
+  for (const Lineup::Pointer& submission : submissions) {
+    print_build(*submission);
+    if (options.sanitize && !submission->on_gpu)
+      fmt::print(stderr, "{}: --sanitize applies only to GPU code.\n", submission->entry_name());
+  }
+  std::fflush(stdout);
+  return Lineup(submissions);
+}
+
+void print_examinations(std::span<const Examination> examinations) {
+  for (const Examination& result : examinations) {
+    const Variant& variant = *result.variant;
+    print_output(variant, result.output);
+    if (!result.finding.passed()) continue;
+    fmt::print("{}: {} is right on {}{}{}\n", variant.name, symbol_of(variant.problem, result.dtype),
+               counted(result.passed, "awkward case"),
+               result.sanitized ? ", and compute-sanitizer finds nothing" : "",
+               result.unsupported > 0
+                   ? fmt::format("; {} are unsupported, outside its declared domain", result.unsupported)
+                   : "");
+  }
+  std::fputs("\n", stdout);
+  std::fflush(stdout);
+}
+
+std::string comment_on(const Job& job, std::span<const Record> records, const std::string& command) {
+  std::string text;
+  bool any_ran_and_failed = false;
+  for (const Rival& rival : job.rivals) {
+    if (!rival.is_submission() || !rival.variant->submission->status.passed() ||
+        !is_failure(rival.finding.verdict))
+      continue;
+    any_ran_and_failed = true;
+    print_output(*rival.variant, rival.output);
+    for (const std::string& line : rival.advice) text += fmt::format("  {}: {}\n", rival.name, line);
+  }
+  if (any_ran_and_failed) text += fmt::format("To reproduce: {}\n", printable(command));
+  return text + name_winner(records);
+}
+
+}  // namespace podium

@@ -1,0 +1,61 @@
+#include "bench/run_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/option_types.hpp"
+#include "harness/base/parallel.hpp"
+
+namespace podium {
+
+void CommandLine::add(const std::string& word) { text += " " + shell_word(word); }
+
+void CommandLine::add(std::string_view option, const std::string& value) {
+  if (!value.empty())
+    text += fmt::format(" {}{}{}", option, value.starts_with('-') ? "=" : " ", shell_word(value));
+}
+
+void CommandLine::add_list(std::string_view option, const std::vector<std::string>& values) {
+  add(option, fmt::to_string(fmt::join(values, ",")));
+}
+
+void RunOptions::declare(CLI::App& app) {
+  add_word(app, "--baseline", baseline, "Speed-ups are over this variant (default: openblas)");
+  add_word(app, "--out", out, "Folder for the results (default: a new one in podium-results/)")
+      ->type_name("DIR");
+  const auto add_labels = [this](const std::vector<std::string>& given) {
+    for (const std::string& label : given) {
+      const std::size_t sign = label.find('=');
+      if (sign == 0 || sign == std::string::npos)
+        throw UsageError(fmt::format("--label '{}' is not KEY=VALUE", label));
+      labels[label.substr(0, sign)] = label.substr(sign + 1);
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--label", add_labels, "Tags the run")
+      ->allow_extra_args(false)
+      ->type_name("KEY=VALUE");
+  app.add_option("--threads", threads,
+                 "Time the CPU's rivals on so many processors, as in 1,2,4 (default: all)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, usable_threads()).description(""))
+      ->type_name("LIST");
+  add_seconds(app, "--budget", sampling.budget_s, 0, "Seconds of sampling for each table (default: 1.5)");
+  gpu.declare(app);
+}
+
+void RunOptions::repeat(CommandLine& command, const RunOptions& defaults) const {
+  const auto add = [&](std::string_view option, auto value, auto usual) {
+    if (value != usual) command.add(option, fmt::to_string(value));
+  };
+  command.add("--threads", fmt::to_string(fmt::join(threads, ",")));
+  command.add("--baseline", baseline);
+  add("--budget", sampling.budget_s, defaults.sampling.budget_s);
+  add("--time-limit", gpu.testbed.time_limit_s, defaults.gpu.testbed.time_limit_s);
+  add("--device", gpu.testbed.device, 0);
+  add("--max-arch", gpu.testbed.max_arch, 0);
+}
+
+}  // namespace podium

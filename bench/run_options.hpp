@@ -1,0 +1,36 @@
+// The options that `podium run` and `podium judge` share.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/gpu_options.hpp"
+#include "harness/measure/sampling.hpp"
+
+namespace podium {
+
+/// A command line, put together for a shell.
+struct CommandLine {
+  void add(const std::string& word);
+  /// Adds nothing for an empty value.
+  void add(std::string_view option, const std::string& value);
+  void add_list(std::string_view option, const std::vector<std::string>& values);
+
+  std::string text = "podium";
+};
+
+struct RunOptions {
+  std::map<std::string, std::string> labels;
+  std::vector<int> threads;
+  std::string baseline;
+  std::string out;
+  SamplingRules sampling;
+  GpuOptions gpu;
+
+  void declare(CLI::App& app);
+  /// Adds those that differ from `defaults`, but not --out, lest the same command overwrite this run.
+  void repeat(CommandLine& command, const RunOptions& defaults) const;
+};
+
+}  // namespace podium
