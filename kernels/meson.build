@@ -26,7 +26,7 @@ else
   endforeach
   host_files += configure_file(input: 'unbuilt.cpp.in', output: 'unbuilt.cpp', configuration: {'VARIANTS': ', '.join(unbuilt)})
 endif
-kernels_host = static_library('kernels', host_files, dependencies: device)
+kernels_host = static_library('kernels', host_files, dependencies: device, kwargs: numerics)
 
 # nvcc spends some seven seconds on the headers of any file, so the files of a line are compiled as one: see
 # scripts/join-sources. A file that is in no line is compiled alone. The longest come first, to start first.

@@ -5,7 +5,7 @@ if not plain_gtest.found() or not gmock.found()
 endif
 # What depends on this is not optimised, and starts from the precompiled header.
 gtest = declare_dependency(
-  compile_args: precompiled['testing']['cpp_args'] + (with_cuda ? ['-DWITH_CUDA'] : []),
+  compile_args: precompiled['testing']['cpp_args'] + ['-fPIC'] + (with_cuda ? ['-DWITH_CUDA'] : []),
   sources: precompiled['testing']['sources'],
   dependencies: [test_libraries, fmt, threads],
 )

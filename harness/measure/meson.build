@@ -6,7 +6,7 @@ measuring = declare_dependency(
     'guest_runner.cpp', 'handover.cpp', 'heats.cpp', 'recording.cpp', 'round.cpp', 'sampling.cpp', 'staged_task.cpp',
     'submission.cpp', 'testbed.cpp', 'throttling.cpp', 'timing.cpp', 'trials.cpp',
     dependencies: [workers, results, google_benchmark, dependency('dl')],
-    kwargs: plumbing,
+    kwargs: timed_plumbing,
   ),
   dependencies: [workers, results],
 )

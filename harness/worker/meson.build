@@ -5,7 +5,7 @@ workers = declare_dependency(
     'protocol.cpp', 'sampler.cpp', 'sandbox.cpp', 'serve.cpp', 'worker.cpp',
     with_cuda ? [] : 'no_cuda.cpp',
     dependencies: [core, json, dependency('dl')],
-    kwargs: plumbing,
+    kwargs: timed_plumbing,
   ),
   dependencies: core,
 )

@@ -1,7 +1,7 @@
 # Tests that start the program as a user does. `impostors` is podium with deliberately wrong variants linked in.
 impostors = executable(
   'impostors', 'gemm_impostors.cpp', 'solve_impostors.cpp', 'unruly_impostors.cpp',
-  dependencies: program, link_language: 'cpp', kwargs: numerics,
+  dependencies: program, link_language: 'cpp',
 )
 
 driver = declare_dependency(
