@@ -12,8 +12,9 @@ A table is written by hand, under a comment that marks it. Its right-aligned col
 
 A cell is described by the words of the comment's first line, of its row's first cell and of its column's
 heading. A line `LABEL = WORDS` replaces a label's own words. Each word names one of FIGURES, of which the
-last counts, or narrows the records: a folder of results/, a problem, type, variant, mode or shape, or the n
-of a square one. Without a mode it is `cold`. A cell is empty if no such record passed.
+last counts, or narrows the records: a folder or file of results/, a problem, type, variant, NAME=VALUE,
+mode or shape, or the n of a square one.
+Without a mode it is `cold`. A cell is empty if no such record passed.
 """
 
 import json
@@ -65,6 +66,7 @@ def f64_peak_s(record: Record) -> float:
 
 
 FIGURES: dict[str, Figure] = {
+    "µs": of_one(lambda r: number(r["median_s"] * 1e6)),
     "ms": of_one(lambda r: number(r["median_s"] * 1e3)),
     "TFLOP/s": of_one(lambda r: number(r["flops"] / r["median_s"] / 1e12)),
     "GB/s": of_one(lambda r: number(r["bytes"] / r["median_s"] / 1e9)),
@@ -88,7 +90,8 @@ def read_records(results: Path) -> list[Record]:
     for path in sorted(results.glob("*/*.json")):
         run = json.loads(path.read_text(encoding="utf-8"))
         for record in run["records"]:
-            words = {path.parent.name, record.get("mode", "cold")}
+            words = {path.parent.name, path.stem, record.get("mode", "cold")}
+            words |= {f"{name}={value}" for name, value in record.get("defines", {}).items()}
             words |= {record[field] for field in ("problem", "dtype", "variant", "shape")}
             extents = set(record["shape"].split("x"))
             words |= extents if len(extents) == 1 else set()
