@@ -28,6 +28,7 @@ std::vector<Reading> read_operands(const InputRequest& request, const InputOptio
       count == 1 && request.problem.info.name == "solve" ? request.lone_file : Expect::matrix;
 
   std::vector<ReadOptions> ways;
+  ways.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     ReadOptions& how = ways.emplace_back(options.for_file(i, count));
     how.expect = expect;

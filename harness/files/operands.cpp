@@ -121,6 +121,7 @@ std::vector<Reading> read_together(const Problem& problem, const std::string& op
                                    std::uint64_t max_bytes) {
   std::map<std::string, MatrixSource> sources;  // A pipe that is named twice can be read only once.
   std::vector<Candidates> files;
+  files.reserve(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i)
     files.emplace_back(sources.try_emplace(paths[i], paths[i], max_bytes).first->second, options[i]);
   if (files.size() == 2) fit_together(files[0], files[1], problem, op);
