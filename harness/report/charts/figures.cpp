@@ -88,7 +88,8 @@ std::vector<Figure> figures_of(const Overview& overview, Figures which) {
       if (!chart) continue;
       make_stand_alone(*chart, kind, *measured);
       std::string name(kind.name);
-      if (!leads || kind.name == "throughput") name = file_name_part(name + ' ' + type_of(measured->id));
+      if (!leads || kind.name == "throughput")
+        name = file_name_part(fmt::format("{} {}", name, type_of(measured->id)));
       if (!names.insert(name).second) name += fmt::format("-{}", figures.size());
       figures.push_back({.kind = kind.name, .name = name, .measured = measured, .chart = std::move(*chart)});
     }
