@@ -4,6 +4,7 @@
 
 #include "harness/base/format.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/measure/cpu_ceilings.hpp"
 
 namespace podium {
 namespace {
@@ -88,6 +89,7 @@ Record record_of(const Testbed& testbed, const Job& job, Mode mode, const Rival&
   record.clock = name_of(measured.clock);
   if (!measured.host_s.empty()) record.host_s = estimate_median(measured.host_s).value;
   record.samples_s = measured.samples_s;
+  if (testbed.has_ceilings()) add_cpu_ceilings(record);
   record.transfer_s = measured.transfer_s;
   record.heat = measured.heat;
   record.anchor_s = measured.anchor_s;

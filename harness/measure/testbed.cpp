@@ -10,6 +10,7 @@
 #include "harness/base/parallel.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/measure/card_lock.hpp"
+#include "harness/measure/cpu_ceilings.hpp"
 
 namespace podium {
 
@@ -93,6 +94,7 @@ const Machine& Testbed::machine() {
     found.copy_bytes_per_s = ceilings.copy_bytes_per_s;
     found.peak_flops = ceilings.peak_flops;
   }
+  add_cpu_ceilings(found);
   return machine_.emplace(std::move(found));
 }
 

@@ -37,10 +37,11 @@ class Testbed {
   [[nodiscard]] const CardMonitor& monitor() const { return monitor_; }
   /// Waits until no other run has the card, if there is one, and keeps it.
   void claim_card();
-  /// Describes the machine, and measures the card's ceilings on the first call.
+  /// Describes the machine, and measures its ceilings on the first call.
   const Machine& machine();
   /// The rate of one of the card's units; 0 unless `machine` has measured it.
   [[nodiscard]] double peak_flops(const std::string& unit) const;
+  [[nodiscard]] bool has_ceilings() const { return machine_.has_value(); }
 
   /// Why this machine cannot run the variant; empty if it can.
   [[nodiscard]] std::string obstacle(const Variant& variant) const;

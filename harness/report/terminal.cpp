@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/report/overview.hpp"
+#include "harness/report/scaling.hpp"
 #include "harness/report/standings_table.hpp"
 #include "harness/report/text.hpp"
 
@@ -21,6 +23,18 @@ std::string terminal_table(std::span<const Record> same_task_and_mode) {
       for (const char c : note.text) out += c == '\n' ? std::string("\n    | ") : std::string(1, c);
       out += '\n';
     }
+  }
+  return out;
+}
+
+std::string terminal_scaling(const Run& run) {
+  const Overview overview({&run, 1});
+  std::string out;
+  for (const auto& cases : split_by_type(overview.current)) {
+    const MeasuredCase* telling = most_telling(cases);
+    const Table table = telling != nullptr ? scaling_table(*telling).table : Table();
+    if (!table.rows.empty())
+      out += fmt::format("{}, by threads\n{}\n", scaling_title(*telling), plain_table(table));
   }
   return out;
 }

@@ -11,6 +11,12 @@ foreach name : ['results_file', 'standings', 'formats', 'submissions', 'print', 
 endforeach
 
 test(
+  'report_cpu_ceilings',
+  executable('cpu_ceilings_test', 'cpu_ceilings_test.cpp', link_with: [sample_runs, cpu_ceilings], dependencies: [results, gtest]),
+  protocol: 'gtest',
+)
+
+test(
   'report_commands',
   executable(
     'commands_test', 'commands_test.cpp',

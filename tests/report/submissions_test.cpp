@@ -110,6 +110,15 @@ TEST(Scaling, RecoversTheSerialFractionFromAnyFirstCount) {
   }
 }
 
+TEST(Scaling, EndsARunOnTheTerminal) {
+  EXPECT_THAT(terminal_scaling(contestant_run()),
+              StartsWith("gemm f32 1000x1000x1000, fresh inputs, by threads\n"
+                         "variant   threads     time  speed-up  efficiency  serial fraction\n"
+                         "plain           1   1.00 s     1.00×        100%\n"
+                         "plain           2   1.00 s     1.00×       50.0%           100.0%\n"));
+  EXPECT_EQ(terminal_scaling(sample_run()), "");
+}
+
 TEST(Scaling, HasATableAndChartsInMarkdown) {
   const ScratchDirectory scratch;
   write_markdown_report(Runs{contestant_run()}, scratch.path() / "r.md");
