@@ -23,7 +23,26 @@ build_info = vcs_tag(
 )
 
 cli11 = dependency('CLI11', include_type: 'system')
+# CLI11 costs six seconds in every file that includes it, so these are compiled as two: see scripts/join-sources.
+joined_files = {
+  'commands': [
+    'check.cpp', 'compare.cpp', 'doctor.cpp', 'judge/judge.cpp', 'judge/new.cpp', 'list.cpp', 'report.cpp', 'run.cpp',
+  ],
+  'options': [
+    'main.cpp', 'gpu_options.cpp', 'option_types.cpp', 'run_options.cpp', 'judge/submission_options.cpp',
+    'matrices/options.cpp',
+  ],
+}
 command_sources = []
+foreach name, members : joined_files
+  paths = []
+  foreach member : members
+    paths += 'bench' / member
+  endforeach
+  command_sources += custom_target(
+    output: 'joined_' + name + '.cpp', command: [join_sources, paths], depend_files: members, capture: true,
+  )
+endforeach
 command_dependencies = []
 foreach folder : ['judge', 'contest', 'matrices']
   subdir(folder)
@@ -32,15 +51,7 @@ endforeach
 program = declare_dependency(
   link_whole: static_library(
     'program',
-    'main.cpp', 'gpu_options.cpp', 'jobs.cpp', 'option_types.cpp', 'progress.cpp', 'run_folder.cpp', 'run_options.cpp',
-    'run_record.cpp',
-    'suite.cpp',
-    'check.cpp',
-    'compare.cpp',
-    'doctor.cpp',
-    'list.cpp',
-    'report.cpp',
-    'run.cpp',
+    'jobs.cpp', 'progress.cpp', 'run_folder.cpp', 'run_record.cpp', 'suite.cpp',
     command_sources, built_in_suites, build_info,
     dependencies: [measuring, reports, comparisons, cli11, json, command_dependencies],
     kwargs: plumbing,

@@ -1,2 +1,2 @@
-command_sources += files('commentary.cpp', 'judge.cpp', 'new.cpp', 'submission_options.cpp')
+command_sources += files('commentary.cpp')
 command_dependencies += judging

@@ -3,7 +3,6 @@ command_sources += files(
   'computation.cpp',
   'inputs.cpp',
   'multiply.cpp',
-  'options.cpp',
   'output.cpp',
   'solve.cpp',
   'svd.cpp',
