@@ -20,6 +20,7 @@ dependencies:
   - cli11=2
   - fmt=12
   - nlohmann_json
+  - libarchive
   - zlib
   - openssl
   - gtest

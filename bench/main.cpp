@@ -1,5 +1,4 @@
 // Parses the command line, hands over to a subcommand, and turns what went wrong into an exit status.
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <poll.h>
@@ -13,6 +12,7 @@
 #include "bench/command.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/interrupt.hpp"
+#include "harness/base/process.hpp"
 #include "harness/worker/serve.hpp"
 
 namespace podium {
@@ -76,6 +76,7 @@ int complain(const char* message, int status) {
 
 int status_of(std::span<char* const> arguments) {
   try {
+    occupy_standard_descriptors();
     return is_worker(arguments) ? serve(arguments) : dispatch(arguments);
   } catch (const Interrupted&) {
     return complain("interrupted", exit_interrupted);
@@ -94,8 +95,6 @@ int status_of(std::span<char* const> arguments) {
 void watch_output() {
   // Unlike an ignored signal, a handler is not passed on to workers and compilers.
   std::signal(SIGXFSZ, [](int /*signal*/) { met_file_limit = 1; });
-  // The next file to be opened would take the number of a closed standard output, and get its text.
-  if (fcntl(STDOUT_FILENO, F_GETFD) < 0) dup2(open("/dev/null", O_RDONLY), STDOUT_FILENO);
 }
 
 /// A reader that has closed its pipe, as `head` does, has all that it wants.

@@ -55,6 +55,7 @@ has_need() {
     libcli11-dev) has_library CLI11 CLI/CLI.hpp ;;
     nlohmann-json3-dev) has_library nlohmann_json nlohmann/json.hpp ;;
     libbenchmark-dev) has_library benchmark benchmark/benchmark.h ;;
+    libarchive-dev) has_library libarchive archive.h ;;
     zlib1g-dev) has_library zlib zlib.h ;;
     libssl-dev) has_library libcrypto openssl/sha.h ;;
     python3-numpy) python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;

@@ -9,8 +9,12 @@
 #include "bench/gpu_options.hpp"
 #include "bench/option_types.hpp"
 #include "bench/run_folder.hpp"
+#include "harness/base/format.hpp"
 #include "harness/base/interrupt.hpp"
-#include "harness/base/unicode.hpp"
+#include "harness/base/temporary_folder.hpp"
+#include "harness/contest/announce.hpp"
+#include "harness/contest/importing.hpp"
+#include "harness/contest/kit.hpp"
 #include "harness/contest/leaderboard.hpp"
 #include "harness/contest/publication.hpp"
 #include "harness/contest/records.hpp"
@@ -26,6 +30,8 @@ struct Options {
   std::string folder;
   std::string out;
   std::string ledger;
+  std::string download;
+  std::string kit;
   bool init = false;
   bool final = false;
   std::string shard;
@@ -60,17 +66,35 @@ void publish_board(Docket& docket, const Intake& intake, bool final, const fs::p
   Result result = draw_up_board(docket, intake, final);
   if (final && deadline && now() <= *deadline)
     result.board.warnings.emplace_back("The deadline has not passed yet.");
-  publish(docket, intake, result, out);
+  const std::vector<LikelyCopy> copies = find_copies(docket);
+  publish(docket, intake, result, copies, out);
   // The next running board replaces that copy, but not this one.
-  if (final) publish(docket, intake, result, out / "final");
+  if (final) publish(docket, intake, result, copies, out / "final");
   std::fputs(as_terminal_text(leaderboard_document(result.board)).c_str(), stdout);
+  // The files are the result, whether or not anyone reads this copy.
   std::fflush(stdout);
-  fmt::print(stderr, "The boards and the teams' feedback are in {}\n", out.string());
+  std::clearerr(stdout);
+  if (!copies.empty()) {
+    announce(fmt::format("Warning: {} of entries may be copies: see {}", counted(copies.size(), "pair"),
+                         (out / "copies.csv").string()));
+  }
+  announce("The boards and the teams' feedback are in " + out.string());
+}
+
+void make_kit(const Options& options) {
+  const TemporaryFolder cache;
+  for (const std::string& note : write_kit(load_contest(options.folder, cache.path()), options.kit))
+    announce(note);
+  announce("The teams' kit is in " + options.kit);
 }
 
 int run_command(const Options& options) {
   if (options.init) {
     write_first_rules(options.folder);
+    return 0;
+  }
+  if (!options.kit.empty()) {
+    make_kit(options);
     return 0;
   }
   const bool is_shard = !options.shard.empty();
@@ -85,8 +109,10 @@ int run_command(const Options& options) {
   const fs::path out = make_run_folder(options.out_folder());
   if (std::error_code ignored; fs::equivalent(out / "rules", options.folder, ignored))
     throw UsageError("--out would put the teams' copy of the rules over contest.json: name another folder");
-  const Intake intake = take_submissions(fs::path(options.folder) / "submissions", contest.rules, ledger);
-  for (const std::string& warning : intake.warnings) fmt::print(stderr, "Warning: {}\n", printable(warning));
+  const fs::path submissions = fs::path(options.folder) / "submissions";
+  if (!options.download.empty()) import_download(options.download, submissions, contest, ledger);
+  const Intake intake = take_submissions(submissions, contest, ledger);
+  for (const std::string& warning : intake.warnings) announce("Warning: " + warning);
   if (options.slurm > 0) {
     submit_to_slurm(slurm_request(options));
     return 0;
@@ -94,15 +120,15 @@ int run_command(const Options& options) {
   if (is_shard) ledger.close();
 
   if (!contest.rules.require_sandbox && !sandbox_obstacle().empty())
-    fmt::print(stderr, "Warning: entries can read and change your files, since {}\n", sandbox_obstacle());
+    announce("Warning: entries can read and change your files, since " + sandbox_obstacle());
   Testbed testbed(testbed_for(contest, options.gpu.testbed));
   Referee referee(contest, testbed, begin_run(testbed, options.gpu));
   Docket docket(contest, ledger, referee);
+  for (const std::string& loss : docket.losses()) announce("Warning: " + loss);
   for (const Solution& solution : docket.solutions()) {
-    if (solution.problem != nullptr || solution.late) continue;
-    fmt::print(stderr, "Warning: {}\n",
-               printable(fmt::format("{}/{}: {}", solution.attempt->team, solution.attempt->file,
-                                     solution.outcome.reason)));
+    const Attempt& attempt = *solution.attempt;
+    if (solution.problem == nullptr && solution.outcome.verdict == Verdict::unsupported)
+      announce(fmt::format("Warning: {}/{}: {}", attempt.team, attempt.file, solution.outcome.reason));
   }
   if (options.merge) {
     std::vector<fs::path> folders(options.shares.begin(), options.shares.end());
@@ -126,6 +152,12 @@ Action declare(CLI::App& app) {
                  "For --merge: shares, or folders that hold them (default: those in --out)")
       ->type_name("DIR");
   auto* const init = app.add_flag("--init", options->init, "Write a contest.json to start from");
+  auto* const import = add_word(app, "--import", options->download,
+                                "First take a zip from Canvas or Moodle, or a folder of git clones")
+                           ->type_name("ZIP|FOLDER");
+  auto* const kit =
+      add_word(app, "--kit", options->kit, "Write the teams' statement, rules and starters here")
+          ->type_name("OUT");
   auto* const final = app.add_flag("--final", options->final,
                                    "Time the counted entries again, together, at the hidden sizes");
   add_word(app, "--out", options->out, "Folder for the boards and the feedback (default: DIR/results)")
@@ -148,7 +180,8 @@ Action declare(CLI::App& app) {
       ->needs(slurm)
       ->type_name("OPTION");
   options->gpu.declare_card(app);
-  init->excludes(final, shard, merge, slurm);
+  init->excludes(final, shard, merge, slurm, import, kit);
+  kit->excludes(final, shard, merge, slurm, import);
   shard->excludes(final, merge, slurm);
   merge->excludes(slurm);
   return [options] {
@@ -167,6 +200,8 @@ const RegisterCommand registration({
     .examples = R"(Examples:
   podium contest --init course
   podium contest course                       the running board; judges only what is new
+  podium contest course --kit handout
+  podium contest course --import submissions.zip
   podium contest course --final
   podium contest course --shard 2/4           then: podium contest course --merge
   podium contest course --slurm 4 --sbatch=--gpus=1 --require-gpu

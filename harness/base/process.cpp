@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -35,7 +36,7 @@ std::uint64_t resident_bytes_with_children(pid_t pid) {
   return bytes;
 }
 
-/// Kills a process group and reaps its leader, however the caller leaves.
+/// Kills a process and any group that it leads, and reaps it, however the caller leaves.
 class Child {
  public:
   explicit Child(pid_t pid) : pid_(pid) {}
@@ -43,6 +44,7 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child() {
     kill(-pid_, SIGKILL);
+    kill(pid_, SIGKILL);
     waitpid(pid_, nullptr, 0);
   }
 
@@ -74,7 +76,14 @@ std::uint64_t scratch_bytes(const Invocation& invocation) {
 
 }  // namespace
 
-pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors) {
+void occupy_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(number, F_GETFD) < 0 && open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+      throw_system_error("open /dev/null");
+  }
+}
+
+pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors, pid_t group) {
   const std::string what = "start " + invocation.words.at(0);
   const int first_free = descriptors.empty() ? 1 : descriptors.rbegin()->first + 1;
   // The copies lie where the child's own numbers cannot collide with them.
@@ -96,6 +105,7 @@ pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors)
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, group);
 
   std::vector<std::string> words = invocation.words;
   std::vector<std::string> variables = invocation.environment.value_or(std::vector<std::string>());
@@ -127,8 +137,16 @@ Completion run_process(const Invocation& invocation, const Limits& limits) {
   using enum Completion::Limit;
   const CapturedOutput printed;
   const Stopwatch clock;
-  const Child child(
-      spawn(invocation, {{STDOUT_FILENO, printed.descriptor()}, {STDERR_FILENO, printed.descriptor()}}));
+  // The guard leads the program's group, and kills it when the pipe closes, as it does if this process dies.
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("start " + invocation.words.at(0));
+  const FileDescriptor guards_end(ends[0]);
+  const FileDescriptor own_end(ends[1]);
+  const Child guard(spawn({{"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, std::vector<std::string>()},
+                          {{STDIN_FILENO, guards_end.get()}}));
+  const Child child(spawn(invocation,
+                          {{STDOUT_FILENO, printed.descriptor()}, {STDERR_FILENO, printed.descriptor()}},
+                          guard.pid()));
   const auto killed_for = [&](Completion::Limit limit) {
     return Completion{signal_status + SIGKILL, limit, printed.text(limits.output_bytes)};
   };

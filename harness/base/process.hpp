@@ -25,9 +25,13 @@ struct Invocation {
   std::filesystem::path directory;                      ///< If empty, this process's.
 };
 
-/// Starts the program in a process group of its own, which the terminal's Ctrl-C does not reach. Its
-/// descriptor i is `descriptors[i]`. Throws MachineError.
-pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors);
+/// Opens /dev/null in place of a closed stdin, stdout or stderr, so that no file gets its number and is then
+/// printed into. Using it still fails.
+void occupy_standard_descriptors();
+
+/// Starts the program in the process group `group`, or in one of its own, which the terminal's Ctrl-C does
+/// not reach. Its descriptor i is `descriptors[i]`. Throws MachineError.
+pid_t spawn(const Invocation& invocation, const std::map<int, int>& descriptors, pid_t group = 0);
 
 /// A file in memory that a child prints to.
 class CapturedOutput {
@@ -52,7 +56,8 @@ struct Completion {
   [[nodiscard]] bool succeeded() const { return status == 0 && exceeded == Limit::none; }
 };
 
-/// Runs a program under a compiler's limits, and kills what it leaves behind. Several threads may call it.
+/// Runs a program under a compiler's limits, and kills what it leaves behind, even if this process is killed.
+/// Several threads may call it.
 /// Throws MachineError if the program does not start, and Interrupted after Ctrl-C.
 Completion run_process(const Invocation& invocation, const Limits& limits = {});
 

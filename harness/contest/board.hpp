@@ -13,15 +13,17 @@ namespace podium::contest {
 
 /// One team at one problem.
 struct Cell {
-  int attempts = 0;  ///< Before the deadline.
+  int attempts = 0;  ///< But for those that came too late.
   Attempt counted;   ///< Means nothing without attempts.
   Outcome outcome;
+  double public_time_s = 0;  ///< Which thresholds of time are for, also in a final.
+  Lateness lateness;
 
   std::optional<int> rank;
   std::optional<double>
       shared_speedup;  ///< The geometric mean over the teams of its rank, from which points follow.
   double penalty = 0;
-  double points = 0;  ///< After the penalty.
+  double points = 0;  ///< Weighted, and after the penalties.
 
   [[nodiscard]] bool solved() const { return attempts > 0 && outcome.verdict == Verdict::passed; }
   /// The machine could not run it, which is not worth 0 points but none yet.
@@ -36,12 +38,15 @@ struct Standing {
   int solved = 0;
   std::optional<int> rank;  ///< None for a team that is disqualified or has solved nothing.
   std::optional<double> score;
+  double speed = 0;  ///< The geometric mean of its speed-ups, which orders teams of one score.
 };
 
 struct BoardProblem {
   std::string letter;
   std::string title;  ///< With its types, and on a running board its sizes.
   std::string baseline;
+  std::string name;  ///< The problem's alone.
+  Marking marking;
 };
 
 struct Board {
@@ -55,6 +60,13 @@ struct Board {
   std::vector<Standing> standings;
   std::vector<Holder> records;
   std::vector<std::string> warnings;
+  std::vector<std::string> doubts;  ///< The warnings that name a team.
+
+  [[nodiscard]] std::vector<std::string> all_warnings() const {
+    std::vector<std::string> all = doubts;
+    all.insert(all.end(), warnings.begin(), warnings.end());
+    return all;
+  }
 };
 
 }  // namespace podium::contest

@@ -4,14 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/read_file.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/contest/own_problem.hpp"
 #include "harness/contest/source_text.hpp"
 #include "harness/core/registry.hpp"
-#include "harness/judge/toolchain.hpp"
+#include "harness/judge/language.hpp"
+#include "harness/judge/starter.hpp"
 
 namespace podium::contest {
 namespace {
@@ -75,6 +78,12 @@ std::vector<Task> look_up_tasks(const Problem& problem, const std::vector<DType>
   return tasks;
 }
 
+std::string on_one_line(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\n', at)) != std::string::npos;)
+    text.replace(at, text.find_first_not_of(' ', at + 1) - at, " ");
+  return text;
+}
+
 ContestProblem look_up_problem(const ProblemRules& rules, const Problem& problem) {
   if (problem.info.entry_point.parameters.empty())
     rules.problem.place.refuse("this problem takes no entries");
@@ -83,13 +92,22 @@ ContestProblem look_up_problem(const ProblemRules& rules, const Problem& problem
   found.public_tasks = look_up_tasks(problem, found.types, rules.public_sizes);
   found.hidden_tasks = rules.hidden_sizes.empty() ? found.public_tasks
                                                   : look_up_tasks(problem, found.types, rules.hidden_sizes);
-  found.baseline =
-      look_up(rules.baseline, [&](const auto& name) { return &find_variant(problem.info.name, name); });
+  found.baseline_name = "staff";
+  if (!rules.has_staff_solution()) {
+    found.baseline =
+        look_up(rules.baseline, [&](const auto& name) { return &find_variant(problem.info.name, name); });
+    found.baseline_name = found.baseline->name;
+  }
+  found.marking = rules.marking;
+  if (rules.marking.peak_gflops && problem.work(found.public_tasks.front()).flops == 0)
+    rules.problem.place.refuse("this problem counts no operations, so 'peak_gflops' does not apply");
 
   std::vector<std::string_view> types;
   for (const DType dtype : found.types) {
     types.push_back(name_of(dtype));
-    if (!found.baseline->planners.contains(dtype))
+    found.functions.push_back(symbol_of(problem.info.name, dtype));
+    found.interface.wanted[found.functions.back()] = on_one_line(signature_of(problem, dtype));
+    if (found.baseline != nullptr && !found.baseline->planners.contains(dtype))
       rules.baseline.place.refuse(
           fmt::format("the baseline {} does not take {}", rules.baseline.text, types.back()));
   }
@@ -132,18 +150,83 @@ std::string shared_terms(const Contest& contest) {
                      build.limits.memory_bytes);
 }
 
-bool names_function_of(const ContestProblem& problem, std::string_view text) {
-  return std::ranges::any_of(problem.functions(),
-                             [&](const std::string& function) { return mentions(text, function); });
+/// Reads one of the organiser's files, and counts it into the contest's hash.
+Sources read_own_file(const fs::path& folder, const Word& file, std::string& hashed) {
+  Sources sources = look_up(file, [&](const std::string& path) { return read_sources(folder, path); });
+  hashed += sources.hash();
+  return sources;
+}
+
+/// A compiler is shown this copy, and never the contest's folder.
+fs::path copy_for_compilers(const Sources& sources, const std::string& file, const fs::path& cache) {
+  const fs::path folder = fs::absolute(cache) / fmt::format("file-{:.32}", sources.hash());
+  if (std::error_code ignored; !fs::exists(folder / file, ignored)) sources.write(folder, file);
+  return fs::canonical(folder);
+}
+
+void require_source(const Word& file) {
+  if (language_of(file.text) == nullptr)
+    file.place.refuse(fmt::format("must be a {} file", list_extensions()));
+}
+
+/// The prototype of the adapter's function, as the header or the adapter has it.
+std::string prototype_of(const Contest& contest, const ProblemRules& rules) {
+  const std::string& text = contest.own_files.at((rules.header ? rules.header : rules.adapter)->text).text;
+  const std::vector<std::string_view> tokens = tokens_of(text);
+  const auto name = std::ranges::find(tokens, rules.function->text);
+  const auto end = std::find(name, tokens.end(), ";");
+  auto first = name;
+  while (first != tokens.begin() && first[-1] != "extern" && (is_identifier(first[-1]) || first[-1] == "*"))
+    --first;
+  if (end == tokens.end() || first == name) return fmt::format("void {}();", rules.function->text);
+  return {first->data(), end->data() + 1};
+}
+
+/// Returns what that adds to the problem's conditions.
+std::string add_interface(const ProblemRules& rules, const Contest& contest, const fs::path& cache,
+                          ContestProblem& problem) {
+  std::string conditions;
+  for (const std::optional<Word>* file : {&rules.adapter, &rules.header}) {
+    if (!*file) continue;
+    const std::string& path = (*file)->text;
+    const Sources& sources = contest.own_files.at(path);
+    const fs::path folder = copy_for_compilers(sources, path, cache);
+    conditions += "\n" + sources.hash();
+    for (const auto& [part, text] : sources.included) problem.interface.parts.insert(folder / part);
+    if (file == &rules.header) {
+      problem.interface.include_folders.push_back((folder / path).parent_path());
+      continue;
+    }
+    require_source(**file);
+    for (const std::string& function : problem.functions) {
+      if (!mentions(sources.text, function)) (*file)->place.refuse("must define " + function);
+    }
+    problem.functions = {rules.function->text};
+    problem.interface.wanted = {{rules.function->text, prototype_of(contest, rules)}};
+    problem.interface.further.push_back(folder / path);
+  }
+  return conditions;
 }
 
 }  // namespace
 
-std::vector<std::string> ContestProblem::functions() const {
-  std::vector<std::string> names;
-  names.reserve(types.size());
-  for (const DType dtype : types) names.push_back(fmt::format("{}_{}", problem->info.name, name_of(dtype)));
-  return names;
+Source ContestProblem::source_of(const std::string& entry, const fs::path& folder, const std::string& file,
+                                 const std::vector<std::string>& included,
+                                 const std::set<std::string>& linked) const {
+  const fs::path root = fs::weakly_canonical(folder);
+  Source source = interface;
+  source.name = entry;
+  source.path = folder / file;
+  for (const std::string& path : included) source.parts.insert(root / path);
+  for (const std::string& path : linked) source.further.push_back(root / path);
+  return source;
+}
+
+Source ContestProblem::source_of(const std::string& entry, const fs::path& folder, const std::string& file,
+                                 const Sources& sources) const {
+  if (std::error_code ignored; !fs::exists(folder / file, ignored)) sources.write(folder, file);
+  const auto paths = std::views::keys(sources.included);
+  return source_of(entry, folder, file, {paths.begin(), paths.end()}, sources.linked);
 }
 
 Contest load_contest(const fs::path& folder, const fs::path& cache) {
@@ -155,67 +238,45 @@ Contest load_contest(const fs::path& folder, const fs::path& cache) {
   // Registering a problem may move the variants, so that comes first.
   std::map<std::string, const Problem*> own;
   for (const ProblemRules& rules : contest.rules.problems) {
+    for (const std::optional<Word>& file : {rules.adapter, rules.header, rules.statement}) {
+      if (file) contest.own_files[file->text] = read_own_file(folder, *file, hashed);
+    }
     if (!rules.is_file || own.contains(rules.problem.text)) continue;
+    const Sources& sources = contest.own_files[rules.problem.text] =
+        read_own_file(folder, rules.problem, hashed);
     look_up(rules.problem, [&](const std::string& file) {
-      const Sources& sources = contest.own_files[file] = read_sources(folder / file);
-      own[file] = &load_own_problem(compile_own_problem(fs::path(file).filename(), sources, cache));
-      hashed += sources.hash();
+      own[file] = &load_own_problem(compile_own_problem(file, sources, cache));
     });
   }
-  contest.hash = sha256_hex(hashed);
 
   for (const ProblemRules& rules : contest.rules.problems) {
     const Word& named = rules.problem;
     ContestProblem& problem = contest.problems.emplace_back(
         look_up_problem(rules, rules.is_file ? *own.at(named.text) : look_up(named, find_problem)));
-    problem.terms =
-        fmt::format("{}\nover {}\n{}\n{}", problem.title, problem.baseline->name, shared_terms(contest),
-                    rules.is_file ? contest.own_files.at(named.text).hash() : "");
+    std::string conditions = rules.is_file ? contest.own_files.at(named.text).hash() : "";
+    conditions += add_interface(rules, contest, cache, problem);
+    if (rules.has_staff_solution()) {
+      require_source(rules.baseline);
+      const Sources sources = read_own_file(folder, rules.baseline, hashed);
+      const fs::path copy = copy_for_compilers(sources, rules.baseline.text, cache);
+      problem.staff_solution = problem.source_of(problem.baseline_name, copy, rules.baseline.text, sources);
+      conditions += "\n" + sources.hash();
+    }
+    if (const auto threads = contest.rules.limits.threads)
+      conditions += fmt::format("\nthreads {}", *threads);
+    problem.terms = fmt::format("{}\nover {}\n{}\n{}", problem.title, problem.baseline_name,
+                                shared_terms(contest), conditions);
+    for (const Word& library : contest.rules.libraries) conditions += "\n" + library.text;
+    if (contest.rules.allow_declarations) conditions += "\ndeclarations";
+    if (!conditions.empty()) problem.conditions = sha256_hex(conditions);
   }
+  contest.hash = sha256_hex(hashed);
   return contest;
 }
 
-Placement place_entry(const Contest& contest, const fs::path& file, const Sources& sources) {
-  const Header header = read_header(sources.text);
-  Placement placement{.obstacle = language_obstacle(header, is_gpu_source(file))};
-  const auto select = [&](const auto& matches) {
-    for (const ContestProblem& problem : contest.problems) {
-      if (matches(problem)) placement.problems.push_back(&problem);
-    }
-    return !placement.problems.empty();
-  };
-
-  std::vector<std::string> choices;
-  choices.reserve(contest.problems.size());
-  for (const ContestProblem& problem : contest.problems)
-    choices.push_back(fmt::format("{} ({})", problem.letter, fmt::join(problem.functions(), ", ")));
-  std::string complaint;
-  if (!header.problem.empty()) {
-    if (select([&](const ContestProblem& problem) { return problem.letter == header.problem; }))
-      return placement;
-    complaint = fmt::format("CPP_PROBLEM={} is not in this contest", header.problem);
-  } else {
-    const auto by_letter = [&](const ContestProblem& problem) { return file.stem() == problem.letter; };
-    // An included source is no entry by itself, so its functions count. A header's may be only declared.
-    const auto by_function = [&](const ContestProblem& problem) {
-      return names_function_of(problem, sources.text) ||
-             std::ranges::any_of(sources.included, [&](const auto& part) {
-               return language_of(part.first) && names_function_of(problem, part.second);
-             });
-    };
-    const auto by_name = [&](const ContestProblem& problem) {
-      return file.stem() == problem.problem->info.name;
-    };
-    const auto by_included = [&](const ContestProblem& problem) {
-      return std::ranges::any_of(sources.included,
-                                 [&](const auto& part) { return names_function_of(problem, part.second); });
-    };
-    if (select(by_letter) || select(by_function) || select(by_name) || select(by_included)) return placement;
-    complaint = "it names no problem of this contest";
-  }
-  if (placement.obstacle.empty())
-    placement.obstacle = fmt::format("{}; the problems are {}", complaint, fmt::join(choices, ", "));
-  return placement;
+void write_public_rules(const Contest& contest, const fs::path& folder) {
+  write_atomically(folder / "contest.json", public_rules_json(contest.rules));
+  for (const auto& [file, sources] : contest.own_files) sources.write(folder, file);
 }
 
 }  // namespace podium::contest

@@ -15,7 +15,9 @@ namespace podium::contest {
 struct ContestProblem {
   std::string letter;
   const Problem* problem = nullptr;
-  const Variant* baseline = nullptr;
+  const Variant* baseline = nullptr;  ///< Null if it is the staff solution.
+  std::optional<Source> staff_solution;
+  std::string baseline_name;
   std::vector<DType> types;
   std::vector<Task> public_tasks;  ///< Every type at every size.
   std::vector<Task> hidden_tasks;
@@ -23,15 +25,25 @@ struct ContestProblem {
   std::string title;  ///< The name, and the public sizes.
   /// All in the rules that a public verdict or time depends on.
   std::string terms;
+  /// A hash of what else makes it another task for the records; empty if nothing does.
+  std::string conditions;
+  Marking marking;
+  std::vector<std::string> functions;  ///< What an entry must define.
+  Source interface;                    ///< What every entry is built with, such as an adapter.
 
-  /// What an entry must export.
-  [[nodiscard]] std::vector<std::string> functions() const;
+  /// The entry, whose files lie in `folder`, with the interface.
+  [[nodiscard]] Source source_of(const std::string& entry, const std::filesystem::path& folder,
+                                 const std::string& file, const std::vector<std::string>& included,
+                                 const std::set<std::string>& linked) const;
+  /// Writes the entry's files there first.
+  [[nodiscard]] Source source_of(const std::string& entry, const std::filesystem::path& folder,
+                                 const std::string& file, const Sources& sources) const;
 };
 
 struct Contest {
   Rules rules;
   std::vector<ContestProblem> problems;
-  std::map<std::string, Sources> own_files;
+  std::map<std::string, Sources> own_files;  ///< Those of the organiser's that teams get, by their paths.
   BuildRules build_rules;
   std::string hash;  ///< Of contest.json and the organiser's files.
 };
@@ -40,13 +52,7 @@ struct Contest {
 /// once, before making a Testbed. A UsageError names the line and the key.
 Contest load_contest(const std::filesystem::path& folder, const std::filesystem::path& cache);
 
-/// The problems that a file enters, or why it cannot enter them.
-struct Placement {
-  std::vector<const ContestProblem*> problems;
-  std::string obstacle;
-};
-
-/// Goes by the file's CPP_PROBLEM, its name and the functions that it names, as docs/contest-rules.md says.
-Placement place_entry(const Contest& contest, const std::filesystem::path& file, const Sources& sources);
+/// Writes the teams' copy of the rules, with the organiser's files that it names.
+void write_public_rules(const Contest& contest, const std::filesystem::path& folder);
 
 }  // namespace podium::contest

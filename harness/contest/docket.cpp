@@ -9,15 +9,11 @@
 
 #include "harness/base/parallel.hpp"
 #include "harness/base/sha256.hpp"
-#include "harness/base/unicode.hpp"
+#include "harness/contest/announce.hpp"
+#include "harness/contest/scoring.hpp"
 #include "harness/report/text.hpp"
 
 namespace podium::contest {
-namespace {
-
-void announce(const std::string& line) { fmt::print(stderr, "{}\n", printable(line)); }
-
-}  // namespace
 
 std::string Solution::name() const {
   return attempt->team + "/" + std::filesystem::path(attempt->file).stem().string();
@@ -39,21 +35,38 @@ std::string Docket::key_of(const ContestProblem& problem, std::string_view subje
   return sha256_hex(fmt::format("{}\n{}\n{}", subject, problem.terms, referee.environment()));
 }
 
+Placement Docket::place(const Attempt& attempt) {
+  try {
+    return place_entry(contest, attempt.file, ledger.sources_of(attempt), attempt.by_definition);
+  } catch (const UsageError& error) {
+    const auto later = std::views::drop(ledger.attempts(), attempt.number);
+    if (std::ranges::count(later, attempt.team, &Attempt::team) == 0)
+      throw UsageError(
+          fmt::format("{}; put it back, there or in the folder of {}", error.what(), attempt.team));
+    lost_.insert(attempt.number);
+    losses_.push_back(
+        fmt::format("attempt {} of {} has lost its source: {}", attempt.ordinal, attempt.team, error.what()));
+    return place_entry(contest, attempt.file, {});
+  }
+}
+
 void Docket::enter(const Attempt& attempt) {
-  Placement placement = place_entry(contest, attempt.file, ledger.sources_of(attempt));
+  Placement placement = place(attempt);
   if (placement.problems.empty()) placement.problems.push_back(nullptr);
-  const std::optional<Moment>& deadline = contest.rules.deadline;
+  const Lateness lateness = lateness_of(attempt.team, attempt.submitted, contest.rules);
   for (const ContestProblem* problem : placement.problems) {
-    Solution solution{
-        .attempt = &attempt, .problem = problem, .late = contest.rules.is_late(attempt.submitted)};
-    if (solution.late) {
-      solution.outcome.reason = "it came after the deadline, " + moment_text(*deadline);
+    Solution solution{.attempt = &attempt, .problem = problem, .lateness = lateness};
+    if (!lateness.is_judged()) {
+      solution.outcome.reason = lateness.reason;
+    } else if (is_lost(attempt)) {
+      solution.outcome.reason = "its source is lost";
     } else if (!placement.obstacle.empty()) {
       solution.outcome = {.verdict = Verdict::unsupported, .reason = headline(placement.obstacle)};
     } else {
       solution.key = key_of(*problem, solution.identity());
     }
-    if (problem != nullptr && !solution.late) in_time_[{attempt.team, problem}].push_back(solutions_.size());
+    if (problem != nullptr && lateness.is_judged())
+      in_time_[{attempt.team, problem}].push_back(solutions_.size());
     solutions_.push_back(std::move(solution));
   }
 }
@@ -89,8 +102,9 @@ std::vector<const Solution*> Docket::wanted(Share share) const {
   return mine;
 }
 
-Source Docket::source_of(const Attempt& attempt, const std::string& name) const {
-  return {.name = name, .path = ledger.source_of(attempt)};
+Source Docket::source_of(const Attempt& attempt, const ContestProblem& problem,
+                         const std::string& name) const {
+  return problem.source_of(name, ledger.folder_of(attempt), attempt.file, attempt.included, attempt.linked);
 }
 
 void Docket::judge(Share share) {
@@ -105,7 +119,7 @@ void Docket::judge(Share share) {
   for (std::size_t first = 0; first < pending.size(); first += batch) {
     std::vector<Source> sources;
     for (std::size_t i = first; i < std::min(first + batch, pending.size()); ++i)
-      sources.push_back(source_of(*pending[i]->attempt, pending[i]->name()));
+      sources.push_back(source_of(*pending[i]->attempt, *pending[i]->problem, pending[i]->name()));
     std::vector<Compiled> compiled = referee.compile(sources);
     for (std::size_t i = 0; i < compiled.size(); ++i) {
       const Solution& solution = *pending[first + i];
@@ -146,8 +160,13 @@ std::vector<const Solution*> Docket::attempts_of(const std::string& team,
 const Solution* Docket::counted(const std::string& team, const ContestProblem& problem) const {
   const std::vector<const Solution*> attempts = attempts_of(team, problem);
   if (attempts.empty()) return nullptr;
-  const Solution* const best =
-      *std::ranges::max_element(attempts, {}, [](const Solution* s) { return s->outcome.speedup.value; });
+  const auto worth = [&](const Solution* solution) {
+    const Outcome& outcome = solution->outcome;
+    const double credit = solution->lateness.credit();
+    return std::pair(credit * marks_of(problem.marking, outcome, outcome.time_s),
+                     credit * outcome.speedup.value);
+  };
+  const Solution* const best = *std::ranges::max_element(attempts, {}, worth);
   const bool takes_best = contest.rules.counts == Counts::best && best->outcome.verdict == Verdict::passed;
   return takes_best ? best : attempts.back();
 }

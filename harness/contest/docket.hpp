@@ -8,6 +8,7 @@
 
 #include "harness/contest/ledger.hpp"
 #include "harness/contest/outcome.hpp"
+#include "harness/contest/placement.hpp"
 #include "harness/contest/referee.hpp"
 
 namespace podium::contest {
@@ -16,7 +17,7 @@ namespace podium::contest {
 struct Solution {
   const Attempt* attempt = nullptr;
   const ContestProblem* problem = nullptr;  ///< Null if the file enters none.
-  bool late = false;
+  Lateness lateness;
   bool wanted = false;  ///< Whether it needs a judgement, and can have one here.
   std::string key;      ///< Of its judgement.
   Outcome outcome;      ///< `skipped`, with the reason, until it is judged.
@@ -35,18 +36,21 @@ struct Share {
 
 class Docket {
  public:
-  /// Throws UsageError if a source in the ledger was changed.
+  /// Throws UsageError if the source of a team's last attempt was changed or lost.
   Docket(const Contest& held, Ledger& kept, Referee& judging);
 
   /// Oldest first.
   [[nodiscard]] const std::vector<Solution>& solutions() const { return solutions_; }
+  /// For the organiser: the earlier attempts whose sources were changed or lost.
+  [[nodiscard]] const std::vector<std::string>& losses() const { return losses_; }
+  [[nodiscard]] bool is_lost(const Attempt& attempt) const { return lost_.contains(attempt.number); }
   [[nodiscard]] std::vector<const Solution*> wanted(Share share = {}) const;
 
   /// Judges what the share still lacks, keeping each judgement as it is made, and says so on stderr. Then it
   /// gives every solution that has a judgement its outcome.
   void judge(Share share = {});
 
-  /// The team's attempts at the problem before the deadline, oldest first.
+  /// The team's attempts at the problem, but for those that came too late, oldest first.
   [[nodiscard]] std::vector<const Solution*> attempts_of(const std::string& team,
                                                          const ContestProblem& problem) const;
   /// The one of those that counts, or null.
@@ -55,18 +59,22 @@ class Docket {
   /// Times the entries together, unless the ledger already has this race for this purpose.
   Run race(const std::string& purpose, const ContestProblem& problem, std::span<const Task> tasks,
            std::span<const Source> entries);
-  [[nodiscard]] Source source_of(const Attempt& attempt, const std::string& name) const;
+  [[nodiscard]] Source source_of(const Attempt& attempt, const ContestProblem& problem,
+                                 const std::string& name) const;
 
   const Contest& contest;
   Ledger& ledger;
   Referee& referee;
 
  private:
+  [[nodiscard]] Placement place(const Attempt& attempt);
   void enter(const Attempt& attempt);
   void choose_wanted();
   [[nodiscard]] std::string key_of(const ContestProblem& problem, std::string_view subject) const;
 
   std::vector<Solution> solutions_;
+  std::set<int> lost_;
+  std::vector<std::string> losses_;
   std::map<std::pair<std::string, const ContestProblem*>, std::vector<std::size_t>> in_time_;
 };
 

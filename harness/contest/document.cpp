@@ -12,8 +12,13 @@ namespace podium::contest {
 namespace {
 
 constexpr std::string_view style = R"(h2 { margin-top: 36px; }
-td.text { white-space: normal; overflow-wrap: break-word; }
+td.text { min-width: 9.5em; white-space: normal; overflow-wrap: anywhere; }
 .notes { margin: 8px 0; padding: 0; list-style: none; color: var(--muted); font-size: 13px; }
+@media screen and (max-width: 671px) {
+  table { font-size: 12.5px; }
+  th, td { padding-inline: 4px; }
+  th { white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
+}
 )";
 
 std::string html_line(std::string_view text) { return markup_text(printable(text)); }
@@ -48,20 +53,22 @@ std::string html_table(const Table& table) {
 
 }  // namespace
 
+std::string as_terminal_text(const Section& section) {
+  std::string out = printable(section.title) + '\n';
+  if (!section.table.rows.empty()) out += plain_table(section.table);
+  for (const std::string& note : section.notes) out += fmt::format("  {}\n", printable(note));
+  if (section.verbatim.empty()) return out;
+  out += "  | ";
+  for (const char c : printable_lines(section.verbatim))
+    out += c == '\n' ? std::string("\n  | ") : std::string(1, c);
+  return out + '\n';
+}
+
 std::string as_terminal_text(const Document& document) {
   std::string out = fmt::format("{}\n{}\n", printable(document.title), printable(document.summary));
   for (const std::string& warning : document.warnings)
     out += fmt::format("Warning: {}\n", printable(warning));
-  for (const Section& section : document.sections) {
-    out += fmt::format("\n{}\n", printable(section.title));
-    if (!section.table.rows.empty()) out += plain_table(section.table);
-    for (const std::string& note : section.notes) out += fmt::format("  {}\n", printable(note));
-    if (section.verbatim.empty()) continue;
-    out += "  | ";
-    for (const char c : printable_lines(section.verbatim))
-      out += c == '\n' ? std::string("\n  | ") : std::string(1, c);
-    out += '\n';
-  }
+  for (const Section& section : document.sections) out += '\n' + as_terminal_text(section);
   return out;
 }
 

@@ -22,6 +22,7 @@ struct Document {
   std::vector<Section> sections;
 };
 
+std::string as_terminal_text(const Section& section);
 std::string as_terminal_text(const Document& document);
 std::string as_markdown(const Document& document);
 /// One file, with no script and no use of the network.

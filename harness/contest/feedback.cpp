@@ -24,18 +24,19 @@ std::string describe_standing(const Board& board, const Standing& standing) {
 Section attempts_section(std::span<const Solution* const> solutions) {
   Section section{.title = "All attempts, at the public sizes",
                   .table = {.columns = {{"Attempt"},
-                                        {"Submitted"},
-                                        {"File", left},
-                                        {"Source"},
                                         {"Problem"},
                                         {"Result"},
+                                        {"File", left},
+                                        {"Submitted"},
+                                        {"Source"},
                                         {"Note", left}}}};
   for (const Solution* solution : std::views::reverse(solutions)) {
     const Attempt& attempt = *solution->attempt;
-    section.table.rows.push_back({fmt::to_string(attempt.number), moment_text(attempt.submitted),
-                                  attempt.file, fmt::format("{:.12}", attempt.hash),
-                                  solution->problem != nullptr ? solution->problem->letter : "",
-                                  summary_of(solution->outcome), solution->outcome.reason});
+    const std::string& reason = solution->outcome.reason;
+    section.table.rows.push_back(
+        {fmt::to_string(attempt.ordinal), solution->problem != nullptr ? solution->problem->letter : "",
+         summary_of(solution->outcome), attempt.file, attempt.submitted.text(),
+         fmt::format("{:.12}", attempt.hash), reason.empty() ? solution->lateness.reason : reason});
   }
   section.table.drop_empty_columns();
   return section;
@@ -44,10 +45,14 @@ Section attempts_section(std::span<const Solution* const> solutions) {
 }  // namespace
 
 Section judgement_section(const std::string& title, const Run& run, const std::string& entry) {
-  Section section{
-      .title = title,
-      .table = {.columns = {
-                    {"Type", left}, {"Size", left}, {"Time"}, {"Baseline"}, {"Speed-up"}, {"95% interval"}}}};
+  Section section{.title = title,
+                  .table = {.columns = {{"Type", left},
+                                        {"Size", left},
+                                        {"Speed-up"},
+                                        {"Time"},
+                                        {"Rate"},
+                                        {"Baseline"},
+                                        {"95% interval"}}}};
   const Record* baseline = nullptr;
   for (const Record& record : run.records) {
     if (record.variant != entry) {
@@ -56,9 +61,9 @@ Section judgement_section(const std::string& title, const Run& run, const std::s
       section.verbatim = fmt::format("{}: {}", name_of(record.verdict), record.reason);
       section.verbatim.erase(section.verbatim.find_last_not_of('\n') + 1);
     } else if (baseline != nullptr) {
-      section.table.rows.push_back({record.dtype, record.shape, format_seconds(record.median_s.value_or(0)),
+      section.table.rows.push_back({record.dtype, record.shape, format_ratio(record.speedup.value_or(0)),
+                                    format_seconds(record.median_s.value_or(0)), stated_rate(record).text(),
                                     format_seconds(baseline->median_s.value_or(0)),
-                                    format_ratio(record.speedup.value_or(0)),
                                     format_interval(record.speedup_interval)});
       section.notes.insert(section.notes.end(), record.warnings.begin(), record.warnings.end());
     }
@@ -72,6 +77,8 @@ Document feedback_document(const Board& board, const Standing& standing,
   Document document{.title = fmt::format("{}: feedback for {}", board.name, standing.team),
                     .summary = describe_standing(board, standing),
                     .warnings = notices};
+  if (!standing.facts.alias.empty())
+    document.summary += fmt::format(" On the public board it is {}.", standing.facts.alias);
   for (std::size_t problem = 0; problem < board.problems.size() && standing.facts.disqualified.empty();
        ++problem)
     document.sections.push_back(problem_section(board, problem, &standing));
@@ -81,8 +88,8 @@ Document feedback_document(const Board& board, const Standing& standing,
   for (const Solution* solution : std::views::reverse(solutions)) {
     if (solution->key.empty() || !ledger.has_judgement(solution->key)) continue;
     const Attempt& attempt = *solution->attempt;
-    const std::string title =
-        fmt::format("Attempt {}: {} for problem {}", attempt.number, attempt.file, solution->problem->letter);
+    const std::string title = fmt::format("Attempt {}: {} for problem {}", attempt.ordinal, attempt.file,
+                                          solution->problem->letter);
     document.sections.push_back(judgement_section(title, ledger.judgement(solution->key), solution->name()));
   }
   return document;

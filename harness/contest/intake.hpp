@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/contest/contest.hpp"
 #include "harness/contest/ledger.hpp"
-#include "harness/contest/rules.hpp"
 
 namespace podium::contest {
 
@@ -18,7 +18,10 @@ struct Intake {
   std::vector<std::string> warnings;  ///< For the organiser.
 };
 
-Intake take_submissions(const std::filesystem::path& submissions, const Rules& rules, Ledger& ledger);
+Intake take_submissions(const std::filesystem::path& submissions, const Contest& contest, Ledger& ledger);
+
+/// The same for one team's folder.
+void take_team(const std::filesystem::path& folder, const Contest& contest, Ledger& ledger, Intake& intake);
 
 /// A sentence, if an attempt that is dated in time was missing when the contest closed; else empty.
 std::string doubt_about_date(const Attempt& attempt, const Rules& rules);

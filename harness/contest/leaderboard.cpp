@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <climits>
 
+#include "harness/contest/scoring.hpp"
 #include "harness/report/text.hpp"
 
 namespace podium::contest {
 namespace {
 
 constexpr Align left = Align::left;
-
-bool gives_points(const Board& board) { return board.scoring.method == Scoring::Method::points; }
 
 std::string points_text(double points) { return fmt::format("{:.2f}", points); }
 
@@ -30,24 +29,23 @@ std::string describe_rules(const Board& board) {
   return text + (board.deadline ? fmt::format(", up to {}.", moment_text(*board.deadline)) : ".");
 }
 
-std::string describe_scoring(const Scoring& scoring) {
-  if (scoring.method == Scoring::Method::geomean)
-    return "The score is the geometric mean of a team's speed-ups. A team that solved more problems ranks "
-           "higher.";
-  std::string text = fmt::format(
-      "A speed-up S gives min({}, B − 1)·(S − 1)/(B − 1) points, where B is the best team's.", scoring.cap);
-  if (scoring.penalty > 0)
-    text += fmt::format(" After {} at a problem, each costs {}.", counted(scoring.free_attempts, "attempt"),
-                        scoring.penalty);
-  return text;
+std::string points_title(const Board& board) {
+  return board.scoring.method == Scoring::Method::marks ? "Marks" : "Points";
+}
+
+std::string percent_of_peak(const BoardProblem& problem, const Rate& rate) {
+  const std::optional<double> peak = problem.marking.peak_gflops;
+  return peak && rate.per_s > 0 && !rate.in_bytes ? format_number(rate.per_s / 1e7 / *peak) + "%" : "";
 }
 
 Section overall_section(const Board& board) {
-  Section section{
-      .title = "Standings",
-      .table = {.columns = {{"Rank"}, {"Team", left}, {gives_points(board) ? "Points" : "Score"}}}};
+  Section section{.title = "Standings",
+                  .table = {.columns = {{"Rank"},
+                                        {"Team", left},
+                                        {board.scoring.gives_points() ? points_title(board) : "Score"}}}};
   Table& table = section.table;
-  for (const BoardProblem& problem : board.problems) table.columns.push_back({problem.letter});
+  for (const BoardProblem& problem : board.problems)
+    table.columns.push_back({problem.letter + ": " + problem.name});
   table.columns.push_back({"Affiliation", left});
   for (const Standing& standing : board.standings) {
     const std::string& disqualified = standing.facts.disqualified;
@@ -65,7 +63,9 @@ Section overall_section(const Board& board) {
   }
   table.drop_empty_columns();
   section.notes.push_back(describe_scoring(board.scoring));
-  section.notes.emplace_back("Teams that cannot be told apart share a rank, marked =, and its points.");
+  section.notes.emplace_back(board.scoring.method == Scoring::Method::points
+                                 ? "Teams that cannot be told apart share a rank, marked =, and its points."
+                                 : "Teams that are level share a rank, marked =.");
   return section;
 }
 
@@ -91,6 +91,26 @@ Section records_section(const Board& board) {
 
 }  // namespace
 
+std::string describe_scoring(const Scoring& scoring) {
+  if (scoring.method == Scoring::Method::marks) return "A team gets the marks for each goal that it reaches.";
+  if (scoring.method == Scoring::Method::geomean)
+    return "The score is the geometric mean of a team's speed-ups. A team that solved more problems ranks "
+           "higher.";
+  std::string text = fmt::format(
+      "A speed-up gives min({}, best − 1)·(speed-up − 1)/(best − 1) points, where best is the fastest "
+      "team's.",
+      scoring.cap);
+  if (scoring.penalty > 0)
+    text += fmt::format(" After {} at a problem, each costs {}.", counted(scoring.free_attempts, "attempt"),
+                        scoring.penalty);
+  return text;
+}
+
+std::string describe_worth(const Marking& marking) {
+  if (!marking.marks.empty()) return fmt::format("Marks: {}.", describe_marks(marking));
+  return marking.weight == 1 ? "" : fmt::format("This problem has the weight {:g}.", marking.weight);
+}
+
 std::string rank_text(const Board& board, const Standing& standing) {
   return shared_rank_text(board, standing, &Standing::rank);
 }
@@ -98,7 +118,7 @@ std::string rank_text(const Board& board, const Standing& standing) {
 std::string score_text(const Board& board, const Standing& standing) {
   if (!standing.facts.disqualified.empty()) return "disqualified";
   if (!standing.score) return "–";
-  return gives_points(board) ? points_text(*standing.score) : format_ratio(*standing.score);
+  return board.scoring.gives_points() ? points_text(*standing.score) : format_ratio(*standing.score);
 }
 
 Section problem_section(const Board& board, std::size_t problem, const Standing* only) {
@@ -114,37 +134,44 @@ Section problem_section(const Board& board, std::size_t problem, const Standing*
   Section section{.title = fmt::format("{}: {}, over {}", about.letter, about.title, about.baseline),
                   .table = {.columns = {{"Rank"},
                                         {"Team", left},
-                                        {"File", left},
-                                        {"Attempts"},
+                                        {"Speed-up"},
+                                        {points_title(board)},
                                         {"Verdict"},
                                         {"Time"},
-                                        {"Speed-up"},
+                                        {"Rate"},
+                                        {"Of peak"},
                                         {"95% interval"},
                                         {"Penalty"},
-                                        {"Points"}}}};
+                                        {"Attempts"},
+                                        {"File", left}}}};
   for (const Standing* standing : entered) {
     const Cell& cell = standing->cells[problem];
     const Outcome& outcome = cell.outcome;
     section.table.rows.push_back(
         {shared_rank_text(board, *standing, [&](const Standing& s) { return s.cells[problem].rank; }),
-         standing->team, cell.counted.file, fmt::to_string(cell.attempts),
+         standing->team, cell.solved() ? format_ratio(outcome.speedup.value) : "",
+         board.scoring.gives_points() && !cell.unjudged() ? points_text(cell.points) : "",
          std::string(name_of(outcome.verdict)), outcome.time_s > 0 ? format_seconds(outcome.time_s) : "",
-         cell.solved() ? format_ratio(outcome.speedup.value) : "",
+         outcome.rate.text(), percent_of_peak(about, outcome.rate),
          format_interval(outcome.speedup.interval()), cell.penalty > 0 ? fmt::to_string(cell.penalty) : "",
-         gives_points(board) && !cell.unjudged() ? points_text(cell.points) : ""});
-    if (!cell.solved()) section.notes.push_back(fmt::format("{}: {}", standing->team, outcome.reason));
+         fmt::to_string(cell.attempts), cell.counted.file});
+    for (const std::string& reason : {outcome.reason, cell.lateness.reason}) {
+      if (!reason.empty()) section.notes.push_back(fmt::format("{}: {}", standing->team, reason));
+    }
     for (const std::string& warning : outcome.warnings)
       section.notes.push_back(fmt::format("{}: {}", standing->team, warning));
   }
   section.table.drop_empty_columns();
   if (entered.empty()) section.notes.emplace_back("No entry.");
+  if (std::string worth = describe_worth(about.marking); !worth.empty())
+    section.notes.push_back(std::move(worth));
   return section;
 }
 
 Document leaderboard_document(const Board& board) {
   Document document{.title = fmt::format("{}: {}", board.name, board.final ? "final board" : "running board"),
                     .summary = describe_rules(board),
-                    .warnings = board.warnings,
+                    .warnings = board.all_warnings(),
                     .sections = {overall_section(board)}};
   for (std::size_t problem = 0; problem < board.problems.size(); ++problem)
     document.sections.push_back(problem_section(board, problem));

@@ -18,6 +18,10 @@ std::string leaderboard_json(const Board& board);
 /// The teams' results at one problem, or just those of the team `only`.
 Section problem_section(const Board& board, std::size_t problem, const Standing* only = nullptr);
 
+/// A sentence each. The second is empty for a problem without marks or a weight.
+std::string describe_scoring(const Scoring& scoring);
+std::string describe_worth(const Marking& marking);
+
 /// "2", or "2=" if the rank is shared; and the score, as the board shows them.
 std::string rank_text(const Board& board, const Standing& standing);
 std::string score_text(const Board& board, const Standing& standing);

@@ -39,6 +39,9 @@ void write_cell(JsonWriter& json, const Cell& cell, bool with_points) {
   if (cell.solved()) json.field("speedup", outcome.speedup.value);
   json.field("speedup_interval", outcome.speedup.interval());
   json.field("shared_speedup", cell.shared_speedup);
+  if (outcome.rate.per_s > 0)
+    json.field(outcome.rate.in_bytes ? "bytes_per_s" : "flops_per_s", outcome.rate.per_s);
+  if (cell.lateness.is_late()) json.field("late_percent", cell.lateness.percent);
   if (with_points && !cell.unjudged()) {
     json.field("penalty", cell.penalty);
     json.field("points", cell.points);
@@ -59,8 +62,7 @@ std::string leaderboard_csv(const Board& board) {
     out += fmt::format("\n{},{},{},{},{},{}", csv_number(standing.rank), csv_text(standing.team),
                        csv_text(standing.facts.affiliation), csv_number(standing.score), standing.solved,
                        csv_text(standing.facts.disqualified));
-    for (const Cell& cell : standing.cells)
-      out += "," + csv_cell(cell, board.scoring.method == Scoring::Method::points);
+    for (const Cell& cell : standing.cells) out += "," + csv_cell(cell, board.scoring.gives_points());
   }
   return out + '\n';
 }
@@ -76,15 +78,15 @@ std::string records_csv(const Board& board) {
 }
 
 std::string leaderboard_json(const Board& board) {
-  const bool with_points = board.scoring.method == Scoring::Method::points;
+  const bool with_points = board.scoring.gives_points();
   JsonWriter json(2);
   json.object([&] {
     json.field("schema", board_schema);
     json.field("name", board.name);
     json.field("final", board.final);
     json.field("machine", board.machine);
-    json.key("scoring").value(with_points ? "points" : "geomean");
-    json.field("warnings", board.warnings);
+    json.field("scoring", board.scoring.name());
+    json.field("warnings", board.all_warnings());
     json.key("problems").array(board.problems, [&](const BoardProblem& problem) {
       json.object([&] {
         json.field("letter", problem.letter);
@@ -96,6 +98,7 @@ std::string leaderboard_json(const Board& board) {
       json.object([&] {
         json.field("rank", standing.rank);
         json.field("team", standing.team);
+        json.field("alias", standing.facts.alias);
         json.field("affiliation", standing.facts.affiliation);
         json.field("disqualified", standing.facts.disqualified);
         json.field("score", standing.score);

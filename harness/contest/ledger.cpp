@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <climits>
+#include <random>
 #include <thread>
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/base/interrupt.hpp"
 #include "harness/base/read_file.hpp"
+#include "harness/contest/announce.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium::contest {
@@ -23,8 +26,7 @@ void lock(int descriptor, const std::string& path) {
   constexpr int polls_before_notice = 20;
   for (int polls = 1; flock(descriptor, LOCK_EX | LOCK_NB) != 0; ++polls) {
     if (errno != EWOULDBLOCK) throw_system_error("lock " + path);
-    if (polls == polls_before_notice)
-      fmt::print(stderr, "Waiting for another run of this contest to finish.\n");
+    if (polls == polls_before_notice) announce("Waiting for another run of this contest to finish.");
     throw_if_interrupted();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -37,17 +39,37 @@ std::string file_name(const JsonNode& node) {
   return name;
 }
 
-std::vector<std::string> included_paths(const JsonNode& event) {
-  std::vector<std::string> paths;
-  const auto included = event.find("included");
-  if (!included) return paths;
-  for (const JsonNode& node : included->items()) {
-    const fs::path path = fs::path(node.string()).lexically_normal();
-    if (path.empty() || path.is_absolute() || *path.begin() == "..")
-      node.place.refuse("leads out of the attempt's folder");
-    paths.push_back(path);
-  }
+std::string inner_path(const JsonNode& node) {
+  const fs::path path = fs::path(node.string()).lexically_normal();
+  if (path.empty() || path.is_absolute() || *path.begin() == "..")
+    node.place.refuse("leads out of the attempt's folder");
+  return path;
+}
+
+template <class Paths>
+Paths inner_paths(const std::optional<JsonNode>& list) {
+  Paths paths;
+  for (const JsonNode& node : list ? list->items() : std::vector<JsonNode>())
+    paths.insert(paths.end(), inner_path(node));
   return paths;
+}
+
+const std::initializer_list<std::string_view> kinds_of_dating = {"file", "claim", "on_time", "late",
+                                                                 "nothing"};
+
+Dating read_dating(const JsonNode& event) {
+  const auto by = event.find("dated_by");
+  return {read_moment(event.at("submitted")), static_cast<Dating::By>(by ? by->choice(kinds_of_dating) : 0)};
+}
+
+void write_dating(JsonWriter& json, const Dating& dating) {
+  json.field("submitted", moment_text(std::clamp(dating.moment, Moment(), now())));
+  if (dating.by != Dating::By::file)
+    json.field("dated_by", std::data(kinds_of_dating)[static_cast<int>(dating.by)]);
+}
+
+std::optional<std::string> optional_text(const std::optional<JsonNode>& node) {
+  return node ? std::optional(node->string()) : std::nullopt;
 }
 
 }  // namespace
@@ -63,6 +85,7 @@ void write_members(JsonWriter& json, const Holder& holder) {
   json.key("time_ms").value(holder.time_ms);
   json.key("baseline").value(holder.baseline);
   json.key("speedup").value(holder.speedup);
+  json.field("conditions", holder.conditions);
 }
 
 Ledger::Ledger(fs::path folder) : folder_(std::move(folder)), path_(folder_ / "ledger.jsonl") {
@@ -105,7 +128,7 @@ void Ledger::apply(const JsonNode& event) {
   constexpr double huge = 1e300;
   event.require_schema(ledger_schema);
   const std::size_t kind =
-      event.at("event").choice({"attempt", "record", "disqualified", "reinstated", "closed"});
+      event.at("event").choice({"attempt", "record", "disqualified", "reinstated", "closed", "imported"});
   if (kind == 4) {
     closed_ = read_moment(event.at("recorded"));
     return;
@@ -114,11 +137,14 @@ void Ledger::apply(const JsonNode& event) {
   const auto known = static_cast<std::int64_t>(attempts_.size());
   if (kind == 0) {
     attempts_.push_back({.number = static_cast<int>(event.at("attempt").integer(known + 1, known + 1)),
+                         .ordinal = ++attempts_by_team_[team],
                          .team = team,
-                         .file = file_name(event.at("file")),
+                         .file = inner_path(event.at("file")),
                          .hash = file_name(event.at("source_hash")),
-                         .submitted = read_moment(event.at("submitted")),
-                         .included = included_paths(event),
+                         .submitted = read_dating(event),
+                         .included = inner_paths<std::vector<std::string>>(event.find("included")),
+                         .linked = inner_paths<std::set<std::string>>(event.find("linked")),
+                         .by_definition = event.find("by_definition") && event.at("by_definition").boolean(),
                          .absent_at = closed_});
   } else if (kind == 1) {
     holders_.push_back({.task = event.at("task").string(),
@@ -130,8 +156,14 @@ void Ledger::apply(const JsonNode& event) {
                         .date = read_moment(event.at("date")),
                         .time_ms = event.at("time_ms").number(0, huge),
                         .baseline = event.at("baseline").string(),
-                        .speedup = event.at("speedup").number(0, huge)});
-    holders_.back().submitted = attempts_.at(holders_.back().attempt - 1).submitted;
+                        .speedup = event.at("speedup").number(0, huge),
+                        .conditions = optional_text(event.find("conditions"))});
+    const Attempt& attempt = attempts_.at(holders_.back().attempt - 1);
+    holders_.back().submitted = attempt.submitted;
+    holders_.back().ordinal = attempt.ordinal;
+  } else if (kind == 5) {
+    deliveries_[team].push_back({team, optional_text(event.find("id")).value_or(""),
+                                 event.at("digest").string(), read_dating(event)});
   } else {
     disqualified_[team] = kind == 2 ? event.at("reason").string() : "";
   }
@@ -159,28 +191,63 @@ void Ledger::append(std::string_view event, const std::function<void(JsonWriter&
   write_out(line);
 }
 
-fs::path Ledger::source_of(const Attempt& attempt) const {
-  return folder_ / "sources" / attempt.hash / attempt.file;
+std::span<const Delivery> Ledger::deliveries(const std::string& team) const {
+  const auto found = deliveries_.find(team);
+  return found == deliveries_.end() ? std::span<const Delivery>() : found->second;
 }
 
+std::string Ledger::team_with_id(const std::string& id) const {
+  const auto found =
+      std::ranges::find(deliveries_, id, [](const auto& team) { return team.second.back().id; });
+  return id.empty() || found == deliveries_.end() ? "" : found->first;
+}
+
+std::string Ledger::secret() const {
+  const fs::path path = folder_ / "secret";
+  if (std::error_code ignored; !fs::exists(path, ignored)) {
+    std::random_device random;
+    write_atomically(path, fmt::format("{:08x}{:08x}{:08x}{:08x}\n", random(), random(), random(), random()));
+  }
+  return read_file(path);
+}
+
+fs::path Ledger::folder_of(const Attempt& attempt) const { return folder_ / "sources" / attempt.hash; }
+
 Sources Ledger::sources_of(const Attempt& attempt) const {
-  const fs::path path = source_of(attempt);
-  Sources sources{.text = read_file(path), .modified = attempt.submitted};
-  for (const std::string& name : attempt.included)
-    sources.included[name] = read_file(path.parent_path() / name);
+  const fs::path folder = folder_of(attempt);
+  Sources sources{.text = read_file(folder / attempt.file), .linked = attempt.linked};
+  for (const std::string& name : attempt.included) sources.included[name] = read_file(folder / name);
   if (sources.hash() != attempt.hash)
-    throw UsageError(fmt::format("the ledger is damaged: {} is not what attempt {} submitted", path.string(),
-                                 attempt.number));
+    throw UsageError(fmt::format("the ledger is damaged: {} is not what attempt {} submitted",
+                                 (folder / attempt.file).string(), attempt.number));
   return sources;
+}
+
+void Ledger::restore(const Attempt& attempt, const Sources& sources) const {
+  try {
+    std::ignore = sources_of(attempt);
+  } catch (const UsageError&) {
+    sources.write(folder_of(attempt), attempt.file);
+  }
+}
+
+void Ledger::add_delivery(const Delivery& delivery) {
+  append("imported", [&](JsonWriter& json) {
+    json.field("team", delivery.team);
+    json.field("id", delivery.id);
+    json.field("digest", delivery.digest);
+    write_dating(json, delivery.dating);
+  });
 }
 
 void Ledger::add_closing(Moment deadline) {
   if (closed_ <= deadline && now() > deadline) append("closed", [](JsonWriter&) {});
 }
 
-void Ledger::add_attempt(const std::string& team, const std::string& file, const Sources& sources) {
+void Ledger::add_attempt(const std::string& team, const std::string& file, const Sources& sources,
+                         Dating::By by) {
   const std::string hash = sources.hash();
-  sources.write(source_of({.file = file, .hash = hash}).parent_path(), file);
+  sources.write(folder_of({.hash = hash}), file);
   append("attempt", [&](JsonWriter& json) {
     json.field("attempt", attempts_.size() + 1);
     json.field("team", team);
@@ -188,7 +255,9 @@ void Ledger::add_attempt(const std::string& team, const std::string& file, const
     json.field("source_hash", hash);
     if (!sources.included.empty())
       json.key("included").array(sources.included, [&](const auto& part) { json.value(part.first); });
-    json.field("submitted", moment_text(std::clamp(sources.modified, Moment(), now())));
+    json.field("linked", std::vector(sources.linked.begin(), sources.linked.end()));
+    json.field("by_definition", true);
+    write_dating(json, {sources.modified, by});
   });
 }
 

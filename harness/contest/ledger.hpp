@@ -1,7 +1,8 @@
 // All that a contest must never lose. Nothing in its folder is rewritten or removed:
-//   ledger.jsonl     one event on each line: attempts, records, disqualifications and the closing
+//   ledger.jsonl     one event on each line: imports, attempts, records, disqualifications and closings
 //   sources/HASH/    each attempt's files
 //   judgements/      each finished piece of judging, as a results file named after all that it depends on
+//   secret           what the aliases are made from
 #pragma once
 
 #include <deque>
@@ -9,10 +10,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "harness/base/posix.hpp"
+#include "harness/contest/lateness.hpp"
 #include "harness/contest/sources.hpp"
 #include "harness/results/json_writer.hpp"
 #include "harness/results/record.hpp"
@@ -21,13 +25,24 @@ namespace podium::contest {
 
 /// One version of one of a team's files.
 struct Attempt {
-  int number = 0;  ///< From 1, across all teams.
+  int number = 0;   ///< From 1, across all teams.
+  int ordinal = 0;  ///< From 1, among its team's.
   std::string team;
-  std::string file;
+  std::string file;  ///< Its path in the team's folder.
   std::string hash;
-  Moment submitted;                   ///< The files' modification time.
+  Dating submitted;
   std::vector<std::string> included;  ///< The paths of its other files.
+  std::set<std::string> linked;       ///< Those of them that are compiled by themselves.
+  bool by_definition = false;         ///< See place_entry.
   Moment absent_at;                   ///< The last closing before it was recorded, if there was one.
+};
+
+/// One version of a team's folder, as an import wrote it.
+struct Delivery {
+  std::string team;
+  std::string id;      ///< What the download calls the team, if anything.
+  std::string digest;  ///< Of its files.
+  Dating dating;       ///< Its moment is the modification time that they were given.
 };
 
 /// An attempt that set a record.
@@ -42,7 +57,9 @@ struct Holder {
   double time_ms = 0;
   std::string baseline;
   double speedup = 0;
-  Moment submitted;  ///< Its attempt's date, which the ledger fills in.
+  std::optional<std::string> conditions;  ///< The problem's.
+  Dating submitted;                       ///< Its attempt's, which the ledger fills in, like the next.
+  int ordinal = 0;
 };
 
 void write_members(JsonWriter& json, const Holder& holder);
@@ -59,11 +76,21 @@ class Ledger {
   [[nodiscard]] const std::deque<Attempt>& attempts() const { return attempts_; }
   /// Oldest first.
   [[nodiscard]] const std::vector<Holder>& holders() const { return holders_; }
-  [[nodiscard]] std::filesystem::path source_of(const Attempt& attempt) const;
-  /// Throws UsageError if one of its files was changed.
+  /// The team's, oldest first.
+  [[nodiscard]] std::span<const Delivery> deliveries(const std::string& team) const;
+  /// The team that an import knew by this id; empty if there is none.
+  [[nodiscard]] std::string team_with_id(const std::string& id) const;
+  /// It is made when it is first asked for.
+  [[nodiscard]] std::string secret() const;
+  /// Where the attempt's files lie.
+  [[nodiscard]] std::filesystem::path folder_of(const Attempt& attempt) const;
+  /// Throws UsageError if one of its files was changed or lost.
   [[nodiscard]] Sources sources_of(const Attempt& attempt) const;
 
-  void add_attempt(const std::string& team, const std::string& file, const Sources& sources);
+  void add_attempt(const std::string& team, const std::string& file, const Sources& sources, Dating::By by);
+  /// Writes a lost or changed source again.
+  void restore(const Attempt& attempt, const Sources& sources) const;
+  void add_delivery(const Delivery& delivery);
   void add_holder(const Holder& holder);
   /// Notes, once, that the teams' folders have been taken after this deadline.
   void add_closing(Moment deadline);
@@ -85,6 +112,8 @@ class Ledger {
   std::string path_;
   FileDescriptor file_;
   std::deque<Attempt> attempts_;
+  std::map<std::string, int> attempts_by_team_;
+  std::map<std::string, std::vector<Delivery>> deliveries_;
   std::vector<Holder> holders_;
   std::map<std::string, std::string> disqualified_;
   Moment closed_;

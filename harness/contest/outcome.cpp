@@ -22,6 +22,16 @@ Merit merit_of(const Record& record, Estimate baseline, Timed timed) {
 
 }  // namespace
 
+std::string Rate::text() const {
+  if (per_s <= 0) return "";
+  return in_bytes ? format_bandwidth(per_s) : format_rate(per_s);
+}
+
+Rate stated_rate(const Record& record) {
+  const bool in_bytes = record.rate_in_bytes.value_or(false) || record.flops == 0;
+  return {record.median_s ? (in_bytes ? record.bytes : record.flops) / *record.median_s : 0, in_bytes};
+}
+
 Estimate geometric_mean(std::span<const Estimate> estimates) {
   if (estimates.size() == 1) return estimates.front();
   const auto count = static_cast<double>(estimates.size());
@@ -69,6 +79,7 @@ Outcome outcome_of(std::span<const Record> records, const std::string& entry, Ti
     const auto speedup = baseline != nullptr ? speedup_over(record, *baseline) : std::nullopt;
     if (!speedup) return {.reason = "it was not timed beside the baseline"};
     outcome.time_s += *record.median_s;
+    outcome.rate = {outcome.rate.per_s + stated_rate(record).per_s, stated_rate(record).in_bytes};
     speedups.push_back(*speedup);
     merits.push_back(merit_of(record, *time_of(*baseline), timed));
     for (const std::string& warning : record.warnings) {
@@ -76,6 +87,7 @@ Outcome outcome_of(std::span<const Record> records, const std::string& entry, Ti
     }
   }
   if (speedups.empty()) return {.reason = "it was not timed"};
+  outcome.rate.per_s /= static_cast<double>(speedups.size());
   outcome.speedup = geometric_mean(speedups);
   outcome.merit = geometric_mean(merits);
   return outcome;

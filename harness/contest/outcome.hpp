@@ -17,11 +17,23 @@ struct Merit {
   Estimate chasing;
 };
 
+/// How fast an entry works.
+struct Rate {
+  double per_s = 0;
+  bool in_bytes = false;  ///< Else in operations.
+
+  [[nodiscard]] std::string text() const;  ///< Empty if there is none.
+};
+
+/// Of a record that passed.
+Rate stated_rate(const Record& record);
+
 struct Outcome {
   Verdict verdict = Verdict::skipped;
   std::string reason;  ///< One line.
   double time_s = 0;   ///< The sum of its medians.
   Estimate speedup;    ///< The geometric mean of its speed-ups.
+  Rate rate;           ///< The mean of its rates.
   Merit merit;  ///< Among entries that were timed together, the baseline's error cancels and is left out.
   std::vector<std::string> warnings;
 };

@@ -67,6 +67,10 @@ ProblemInfo describe(const own::Problem& definition) {
   require(std::ranges::any_of(operands, is_result, [](const own::Operand& o) { return as_operand(o).role; }),
           "an operand that is an output or in_out");
 
+  const auto is_size = [](const own::Size& check) { return std::ranges::min(check) > 0; };
+  const auto usual = std::ranges::find_if(definition.checks, is_size);
+  const own::Size size = usual != definition.checks.end() ? *usual : own::Size(definition.extents.size(), 1);
+
   EntryPoint entry;
   for (const own::Operand& operand : operands)
     entry.parameters.push_back(Parameter::operand(operand.name, entry.parameters.size()));
@@ -79,6 +83,7 @@ ProblemInfo describe(const own::Problem& definition) {
           .summary = "the organiser's own",
           .size_syntax = fmt::to_string(fmt::join(definition.extents, " x ")),
           .types = {as_operand(operands.front()).dtype},
+          .default_size = fmt::to_string(fmt::join(size, "x")),
           .timed_pattern = std::string(definition.generate ? generated_pattern : uniform_pattern),
           .entry_point = std::move(entry)};
 }

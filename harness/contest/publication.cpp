@@ -5,7 +5,9 @@
 #include "harness/base/atomic_file.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/contest/feedback.hpp"
+#include "harness/contest/grades.hpp"
 #include "harness/contest/leaderboard.hpp"
+#include "harness/contest/public_board.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium::contest {
@@ -20,7 +22,7 @@ std::string page_name(const std::string& team) {
 }  // namespace
 
 void publish(const Docket& docket, const Intake& intake, const Result& result,
-             const std::filesystem::path& out) {
+             std::span<const LikelyCopy> copies, const std::filesystem::path& out) {
   const Board& board = result.board;
   const Document document = leaderboard_document(board);
   write_atomically(out / "leaderboard.html", as_html(document));
@@ -29,12 +31,14 @@ void publish(const Docket& docket, const Intake& intake, const Result& result,
   write_atomically(out / "leaderboard.json", leaderboard_json(board));
   write_atomically(out / "records.csv", records_csv(board));
   write_results(result.run, out / "results.json");
+  write_atomically(out / "grades.csv", grades_csv(board, docket.contest.rules));
+  write_atomically(out / "copies.csv", copies_csv(copies));
+  write_public_rules(docket.contest, out / "rules");
 
-  write_atomically(out / "rules/contest.json", public_rules_json(docket.contest.rules));
-  for (const auto& [file, sources] : docket.contest.own_files) {
-    const std::filesystem::path path = out / "rules" / file;
-    sources.write(path.parent_path(), path.filename());
-  }
+  const Board shown = public_board(board);
+  write_atomically(out / "public/index.html", as_html(leaderboard_document(shown)));
+  write_atomically(out / "public/leaderboard.csv", leaderboard_csv(shown));
+  write_atomically(out / "public/leaderboard.json", leaderboard_json(shown));
 
   std::map<std::string, std::vector<const Solution*>> by_team;
   for (const Solution& solution : docket.solutions()) by_team[solution.attempt->team].push_back(&solution);

@@ -1,13 +1,15 @@
-// Writes the boards, the records, the feedback pages and the teams' copy of the rules.
+// Writes the boards, the records, the grades, the likely copies, the feedback pages and the teams' copy of
+// the rules.
 #pragma once
 
 #include <filesystem>
 
+#include "harness/contest/copies.hpp"
 #include "harness/contest/standings.hpp"
 
 namespace podium::contest {
 
 void publish(const Docket& docket, const Intake& intake, const Result& result,
-             const std::filesystem::path& out);
+             std::span<const LikelyCopy> copies, const std::filesystem::path& out);
 
 }  // namespace podium::contest

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace podium::contest {
 namespace {
@@ -12,6 +13,7 @@ const Solution* fastest_at(const Docket& docket, const ContestProblem& problem) 
   const Solution* fastest = nullptr;
   for (const Solution& solution : docket.solutions()) {
     const bool eligible = solution.problem == &problem && solution.outcome.verdict == Verdict::passed &&
+                          !solution.lateness.is_late() &&
                           docket.contest.rules.team(solution.attempt->team).disqualified.empty();
     if (eligible && (fastest == nullptr || solution.outcome.speedup.value > fastest->outcome.speedup.value))
       fastest = &solution;
@@ -24,9 +26,12 @@ std::optional<Outcome> challenge(Docket& docket, const Solution& challenger, con
   const Attempt& held = docket.ledger.attempts().at(holder.attempt - 1);
   if (held.hash == challenger.attempt->hash || !docket.referee.obstacle(held.file).empty())
     return std::nullopt;
+  if (docket.is_lost(held))
+    return challenger.outcome.speedup.value > holder.speedup ? std::optional(challenger.outcome)
+                                                             : std::nullopt;
   const ContestProblem& problem = *challenger.problem;
-  const std::array entries = {docket.source_of(held, "holder"),
-                              docket.source_of(*challenger.attempt, "challenger")};
+  const std::array entries = {docket.source_of(held, problem, "holder"),
+                              docket.source_of(*challenger.attempt, problem, "challenger")};
   const Run run = docket.race("Record of " + problem.letter, problem, problem.public_tasks, entries);
   const Outcome old = outcome_of(run.records, "holder", Timed::together);
   Outcome outcome = outcome_of(run.records, "challenger", Timed::together);
@@ -39,15 +44,24 @@ std::optional<Outcome> challenge(Docket& docket, const Solution& challenger, con
 
 }  // namespace
 
+bool is_record_of(const Holder& holder, const ContestProblem& problem) {
+  return holder.task == problem.title && holder.baseline == problem.baseline_name &&
+         holder.conditions.value_or(problem.conditions) == problem.conditions;
+}
+
 std::vector<Holder> standing_records(const std::vector<Holder>& history, const Rules& rules) {
-  std::map<std::pair<std::string, std::string>, const Holder*> latest;
+  std::map<std::tuple<std::string, std::string, std::string, std::optional<std::string>>, const Holder*>
+      latest;
   for (const Holder& holder : history) {
     const TeamRules team = rules.team(holder.team);
-    if (team.disqualified.empty() && !team.withdrawn && !rules.is_late(holder.submitted))
-      latest[{holder.task, holder.machine}] = &holder;
+    if (!team.disqualified.empty() || team.withdrawn ||
+        lateness_of(holder.team, holder.submitted, rules).is_late())
+      continue;
+    latest.erase({holder.task, holder.machine, holder.baseline, std::nullopt});
+    latest[{holder.task, holder.machine, holder.baseline, holder.conditions}] = &holder;
   }
   std::vector<Holder> records;
-  for (const auto& [task_and_machine, holder] : latest) {
+  for (const auto& [key, holder] : latest) {
     Holder& record = records.emplace_back(*holder);
     if (record.affiliation.empty()) record.affiliation = rules.team(record.team).affiliation;
   }
@@ -62,7 +76,7 @@ void update_records(Docket& docket) {
     if (fastest == nullptr) continue;
     const std::vector<Holder> records = standing_records(docket.ledger.holders(), rules);
     const auto holder = std::ranges::find_if(
-        records, [&](const Holder& h) { return h.task == problem.title && h.machine == machine; });
+        records, [&](const Holder& h) { return is_record_of(h, problem) && h.machine == machine; });
     const std::optional<Outcome> outcome =
         holder == records.end() ? fastest->outcome : challenge(docket, *fastest, *holder);
     if (!outcome) continue;
@@ -75,8 +89,9 @@ void update_records(Docket& docket) {
                               .hash = attempt.hash,
                               .date = now(),
                               .time_ms = outcome->time_s * 1e3,
-                              .baseline = problem.baseline->name,
-                              .speedup = outcome->speedup.value});
+                              .baseline = problem.baseline_name,
+                              .speedup = outcome->speedup.value,
+                              .conditions = problem.conditions});
   }
 }
 

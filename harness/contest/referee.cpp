@@ -35,10 +35,12 @@ void explain(Record& record, const Rival& entry) {
 /// A team knows its files by their own names. And without a sandbox, the compiler would quote the hidden
 /// sizes to a file that includes the rules.
 void mend_for_team(std::string& reason, const std::filesystem::path& source) {
-  const std::string folder =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(source).parent_path()) / "";
-  for (std::size_t at = 0; folder != "/" && (at = reason.find(folder, at)) != std::string::npos;)
-    reason.erase(at, folder.size());
+  for (auto above = std::filesystem::weakly_canonical(std::filesystem::absolute(source)).parent_path();
+       above.has_relative_path(); above = above.parent_path()) {
+    const std::string folder = above / "";
+    for (std::size_t at = 0; (at = reason.find(folder, at)) != std::string::npos;)
+      reason.erase(at, folder.size());
+  }
   if (reason.find("contest.json") != std::string::npos)
     reason = "the compiler's output names contest.json, and is withheld";
 }
@@ -54,7 +56,10 @@ void require_passed_baseline(const Record& baseline) {
   if (baseline.verdict == Verdict::timeout)
     throw UsageError(what +
                      " ran out of time: raise limits.call_s, or choose a faster baseline or a smaller size");
-  throw MachineError(fmt::format("{} ended in {}: {}", what, name_of(baseline.verdict), baseline.reason));
+  const std::string failure =
+      fmt::format("{} ended in {}: {}", what, name_of(baseline.verdict), baseline.reason);
+  if (!baseline.source.empty() && is_failure(baseline.verdict)) throw UsageError(failure);
+  throw MachineError(failure);
 }
 
 }  // namespace
@@ -79,14 +84,32 @@ Referee::Referee(const Contest& contest, Testbed& testbed, Run stamp)
   environment_["podium"] = fmt::format("{} ({})", stamp_.build.version, stamp_.build.commit);
 
   for (const ContestProblem& problem : contest.problems) {
-    if (const std::string obstacle = testbed.obstacle(*problem.baseline); !obstacle.empty())
-      throw MachineError(fmt::format("problem {} has the baseline {}: {}", problem.letter,
-                                     problem.baseline->name, obstacle));
+    if (problem.staff_solution) staff_solutions_.emplace(&problem, compile_staff_solution(problem));
+    if (const std::string obstacle = testbed.obstacle(baseline_of(problem)); !obstacle.empty())
+      throw MachineError(
+          fmt::format("problem {} has the baseline {}: {}", problem.letter, problem.baseline_name, obstacle));
     for (const auto* tasks : {&problem.public_tasks, &problem.hidden_tasks}) {
       for (const Task& task : *tasks)
-        require_memory(testbed.card(), {.task = task, .rivals = {{problem.baseline}}});
+        require_memory(testbed.card(), {.task = task, .rivals = {{&baseline_of(problem)}}});
     }
   }
+}
+
+Variant Referee::compile_staff_solution(const ContestProblem& problem) const {
+  BuildRules rules = contest_.build_rules;
+  rules.allowed_libraries.reset();
+  rules.allow_declarations = true;
+  const Compiled built = podium::compile({&*problem.staff_solution, 1}, rules, testbed_.card().arch).front();
+  if (is_failure(built->status.verdict)) {
+    throw UsageError(fmt::format("the staff solution of problem {} ended in {}: {}\n{}", problem.letter,
+                                 name_of(built->status.verdict), built->status.reason,
+                                 built->compiler_output));
+  }
+  return variant_of(built, problem.problem->info.name);
+}
+
+const Variant& Referee::baseline_of(const ContestProblem& problem) const {
+  return problem.staff_solution ? staff_solutions_.at(&problem) : *problem.baseline;
 }
 
 std::string Referee::machine() const {
@@ -121,7 +144,8 @@ void Referee::require_compiler(const std::string& extension) const {
   const Source trivial{.name = "trivial", .path = folder.path() / ("trivial" + extension)};
   write_atomically(trivial.path, fmt::format("{0}void {1}(void);\n{0}void {1}(void) {{}}\n",
                                              language_of(trivial.path)->export_prefix,
-                                             contest_.problems.front().functions().front()));
+                                             symbol_of(contest_.problems.front().problem->info.name,
+                                                       contest_.problems.front().types.front())));
   BuildRules rules = contest_.build_rules;
   rules.cache = folder.path() / "cache";
   const Compiled built = podium::compile({&trivial, 1}, rules, testbed_.card().arch).front();
@@ -159,17 +183,18 @@ Run Referee::evaluate(const ContestProblem& problem, std::span<const Task> tasks
                       std::span<const Compiled> entries, EvaluationOptions options) {
   std::vector<Variant> variants;
   variants.reserve(entries.size());
-  std::vector<Rival> rivals = {{problem.baseline, problem.baseline->name}};
+  std::vector<Rival> rivals = {{&baseline_of(problem), problem.baseline_name}};
   for (const Compiled& entry : entries) {
     const Variant& variant = variants.emplace_back(variant_of(entry, problem.problem->info.name));
     rivals.push_back({&variant, variant.name});
   }
-  std::vector<Job> jobs;
-  for (const Task& task : tasks) jobs.push_back({task, {mode_of(problem)}, rivals});
   const EntryLimits& limits = contest_.rules.limits;
+  const int threads = std::min(limits.threads.value_or(0), stamp_.machine.cpu_threads);
+  std::vector<Job> jobs;
+  for (const Task& task : tasks) jobs.push_back({task, {mode_of(problem)}, rivals, threads});
   options.sampling.budget_s = limits.sampling_s * static_cast<double>(rivals.size()) / 2;
   options.sampling.gpu_memory_bytes = static_cast<std::uint64_t>(limits.heat_mib) << 20U;
-  options.baseline = problem.baseline->name;
+  options.baseline = problem.baseline_name;
 
   Run run;
   std::set<std::string> suspected;
@@ -177,7 +202,7 @@ Run Referee::evaluate(const ContestProblem& problem, std::span<const Task> tasks
     for (std::size_t i = 0; i < records.size(); ++i) {
       const Rival& rival = job.rivals[i];
       Record& record = run.records.emplace_back(records[i]);
-      if (rival.variant == problem.baseline) require_passed_baseline(record);
+      if (rival.variant == &baseline_of(problem)) require_passed_baseline(record);
       if (may_be_the_machine(rival.finding)) suspected.insert(rival.name);
       if (options.stops_at_failure && !rival.alive()) explain(record, rival);
     }

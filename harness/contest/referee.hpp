@@ -45,6 +45,9 @@ class Referee {
  private:
   /// Throws if the compiler or the flags are to blame for a file that did not compile.
   void require_compiler(const std::string& extension) const;
+  /// Throws UsageError if it does not compile. The rules on libraries and declarations are not for it.
+  [[nodiscard]] Variant compile_staff_solution(const ContestProblem& problem) const;
+  [[nodiscard]] const Variant& baseline_of(const ContestProblem& problem) const;
   Run begin_run();
   /// Each case's records begin with the baseline's. A failure that may be the machine's counts only if it
   /// happens to the same entry again.
@@ -55,6 +58,7 @@ class Referee {
   Testbed& testbed_;
   Run stamp_;
   Environment environment_;
+  std::map<const ContestProblem*, Variant> staff_solutions_;
   std::uint64_t runs_ = 0;
 };
 

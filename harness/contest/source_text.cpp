@@ -44,6 +44,11 @@ std::string leading_comments(std::string_view source) {
   }
 }
 
+/// Of the backslash and line break with which the text begins, or 0.
+std::size_t continuation_length(std::string_view text) {
+  return text.starts_with("\\\n") || text.starts_with("\\\r\n") ? text.find('\n') + 1 : 0;
+}
+
 struct Key {
   std::size_t start = npos;
   std::string_view name;
@@ -99,15 +104,26 @@ bool is_identifier(std::string_view text) {
   return text.find_first_not_of("0123456789") == 0 && std::ranges::all_of(text, is_identifier_character);
 }
 
-bool mentions(std::string_view source, std::string_view identifier) {
-  while (!source.empty()) {
-    auto length =
+std::vector<std::string_view> tokens_of(std::string_view source) {
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  std::vector<std::string_view> tokens;
+  for (bool in_directive = false; !source.empty();) {
+    const auto word =
         static_cast<std::size_t>(std::ranges::find_if_not(source, is_identifier_character) - source.begin());
-    if (source.substr(0, length) == identifier) return true;
-    length = std::max({length, comment_length(source), string_length(source), std::size_t{1}});
-    source.remove_prefix(length);
+    const std::size_t character = source.size() > 2 && source[0] == '\'' && source[2] == '\'' ? 3 : 1;
+    const std::size_t ignored = std::max(comment_length(source), continuation_length(source));
+    const std::string_view token =
+        source.substr(0, std::max({word, character, ignored, string_length(source)}));
+    source.remove_prefix(token.size());
+    if (ignored == 0 && (blanks.find(token[0]) == npos || (in_directive && token == "\n")))
+      tokens.push_back(token);
+    in_directive = token == "#" || (in_directive && token != "\n");
   }
-  return false;
+  return tokens;
+}
+
+bool mentions(std::string_view source, std::string_view identifier) {
+  return source.find(identifier) != npos && std::ranges::count(tokens_of(source), identifier) > 0;
 }
 
 }  // namespace podium::contest

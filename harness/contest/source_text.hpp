@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace podium::contest {
 
@@ -22,6 +23,9 @@ Header read_header(std::string_view source);
 std::string language_obstacle(const Header& header, bool is_cuda);
 
 bool is_identifier(std::string_view text);
+
+/// Words, numbers, literals and single signs, without comments. A directive ends in the token "\n".
+std::vector<std::string_view> tokens_of(std::string_view source);
 
 /// Whether the identifier stands in the code, outside comments and strings.
 bool mentions(std::string_view source, std::string_view identifier);

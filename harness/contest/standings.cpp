@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
+#include "harness/base/sha256.hpp"
 #include "harness/contest/records.hpp"
 #include "harness/contest/scoring.hpp"
 #include "harness/report/text.hpp"
@@ -25,7 +27,7 @@ void add_public_records(const Docket& docket, const Solution& solution, std::siz
                                          {solution.outcome.verdict, solution.outcome.reason}));
     return;
   }
-  const std::string& baseline = problem.baseline->name;
+  const std::string& baseline = problem.baseline_name;
   const std::string numbered = number == 1 ? baseline : fmt::format("{}#{}", baseline, number);
   for (Record& record : docket.ledger.judgement(solution.key).records) {
     if (record.variant == baseline) record.variant = numbered;
@@ -36,12 +38,24 @@ void add_public_records(const Docket& docket, const Solution& solution, std::siz
   }
 }
 
+/// What was doubtful at the public sizes stays so. Of a hidden case no figure is told, since an entry that
+/// forges its clock can choose the figure.
+std::vector<std::string> final_warnings(std::vector<std::string> warnings,
+                                        const std::vector<std::string>& hidden) {
+  static const std::regex figure(R"(\d[\d.e+-]*( [nuµm]*s\b)?)");
+  for (const std::string& warning : hidden) {
+    std::string words = "on a hidden case: " + std::regex_replace(warning, figure, "…");
+    if (std::ranges::count(warnings, words) == 0) warnings.push_back(std::move(words));
+  }
+  return warnings;
+}
+
 void hold_final(Docket& docket, const ContestProblem& problem, std::vector<Counted> finalists, Run& run) {
   for (std::size_t i = 0; i < problem.hidden_tasks.size() && !finalists.empty(); ++i) {
     std::vector<Source> entries;
     entries.reserve(finalists.size());
     for (const Counted& finalist : finalists)
-      entries.push_back(docket.source_of(*finalist.solution->attempt, finalist.solution->name()));
+      entries.push_back(docket.source_of(*finalist.solution->attempt, problem, finalist.solution->name()));
     const std::string purpose =
         fmt::format("Final of {}, case {} of {}", problem.letter, i + 1, problem.hidden_tasks.size());
     const Run race = docket.race(purpose, problem, {&problem.hidden_tasks[i], 1}, entries);
@@ -52,6 +66,7 @@ void hold_final(Docket& docket, const ContestProblem& problem, std::vector<Count
           outcome_of(run.records, finalist.solution->name(), Timed::together);
       // The reason would tell the size, and so would the time.
       outcome.time_s = 0;
+      outcome.warnings = final_warnings(finalist.solution->outcome.warnings, outcome.warnings);
       if (outcome.verdict != Verdict::passed) outcome.reason = "on a hidden case";
     }
     std::erase_if(finalists, [](const Counted& finalist) { return !finalist.cell->solved(); });
@@ -61,8 +76,8 @@ void hold_final(Docket& docket, const ContestProblem& problem, std::vector<Count
 void add_problem(Docket& docket, std::size_t index, Result& result) {
   const ContestProblem& problem = docket.contest.problems[index];
   Board& board = result.board;
-  board.problems.push_back(
-      {problem.letter, board.final ? problem.name : problem.title, problem.baseline->name});
+  board.problems.push_back({problem.letter, board.final ? problem.name : problem.title, problem.baseline_name,
+                            problem.problem->info.name, problem.marking});
 
   std::vector<Counted> finalists;
   std::size_t entered = 0;
@@ -72,13 +87,15 @@ void add_problem(Docket& docket, std::size_t index, Result& result) {
     Cell& cell = standing.cells[index] = {
         .attempts = static_cast<int>(docket.attempts_of(standing.team, problem).size()),
         .counted = *solution->attempt,
-        .outcome = solution->outcome};
+        .outcome = solution->outcome,
+        .public_time_s = solution->outcome.time_s,
+        .lateness = solution->lateness};
     if (!standing.facts.disqualified.empty()) {
       cell.outcome = {.reason = "the team is disqualified"};
       continue;
     }
     if (std::string doubt = doubt_about_date(cell.counted, docket.contest.rules); !doubt.empty())
-      board.warnings.push_back(std::move(doubt));
+      board.doubts.push_back(std::move(doubt));
     if (board.final && cell.solved()) {
       finalists.push_back({solution, &cell});
     } else {
@@ -88,6 +105,16 @@ void add_problem(Docket& docket, std::size_t index, Result& result) {
   Run final;
   hold_final(docket, problem, finalists, final);
   result.run.records.insert(result.run.records.end(), final.records.begin(), final.records.end());
+}
+
+/// What the rules say of a team, with the id that an import gave it and the alias that it needs.
+TeamRules facts_of(const std::string& team, const Docket& docket) {
+  TeamRules facts = docket.contest.rules.team(team);
+  const std::span<const Delivery> deliveries = docket.ledger.deliveries(team);
+  if (facts.ids.empty() && !deliveries.empty()) facts.ids = {deliveries.back().id};
+  if (facts.alias.empty() && docket.contest.rules.aliases)
+    facts.alias = fmt::format("team-{:.8}", sha256_hex(docket.ledger.secret() + team));
+  return facts;
 }
 
 std::size_t count_unjudged(const Docket& docket, const Board& board) {
@@ -124,7 +151,13 @@ Result draw_up_board(Docket& docket, const Intake& intake, bool final) {
   const std::size_t problems = docket.contest.problems.size();
   for (const auto& [team, notices] : intake.teams)
     board.standings.push_back(
-        {.team = team, .facts = rules.team(team), .cells = std::vector<Cell>(problems)});
+        {.team = team, .facts = facts_of(team, docket), .cells = std::vector<Cell>(problems)});
+  for (Holder& record : board.records) {
+    const auto is_its = [&](const ContestProblem& problem) { return is_record_of(record, problem); };
+    if (std::ranges::count(docket.contest.problems, record.task, &ContestProblem::title) > 0 &&
+        std::ranges::none_of(docket.contest.problems, is_its))
+      record.task += ", under other rules";
+  }
   for (std::size_t index = 0; index < problems; ++index) add_problem(docket, index, result);
 
   if (const std::size_t unjudged = count_unjudged(docket, board); unjudged > 0) {

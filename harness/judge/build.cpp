@@ -27,7 +27,7 @@ using Words = std::vector<std::string>;
 
 /// nvcc passes paths to a shell, so it is given none that a submitter chose: it compiles a copy of the
 /// source, and reaches the source's folder through a link of this name.
-constexpr std::string_view folder_link = "podium-source-folder";
+std::string link_of(std::size_t source) { return fmt::format("podium-source-{}-folder", source); }
 
 template <class T, class More>
 void append(std::vector<T>& all, const More& more) {
@@ -49,6 +49,7 @@ const Compiler& require_compiler(const fs::path& file) {
 
 std::vector<fs::path> sources_of(const Recipe& recipe) {
   std::vector<fs::path> sources = {recipe.source};
+  append(sources, recipe.further);
   append(sources, recipe.rules.extra_sources);
   return sources;
 }
@@ -96,6 +97,7 @@ std::string key_of(const Recipe& recipe) {
     append(parts, recipe.flags_for(file));
   }
   for (const fs::path& header : recipe.local_headers) append(parts, Words{header, hash_of(header)});
+  for (const auto& [name, declaration] : recipe.wanted) parts.push_back(name);
   append(parts, rules.library_folders);
   std::vector<fs::path> searched = rules.library_folders;
   append(searched, folders_in("LIBRARY_PATH"));
@@ -142,10 +144,11 @@ class Builder {
   /// The library lasts as long as the builder.
   Built run() {
     const std::vector<fs::path> sources = sources_of(recipe_);
+    inputs_.insert(recipe_.further.begin(), recipe_.further.end());
     Words objects;
     for (const fs::path& source : sources) {
       objects.push_back(fmt::format("{}.o", objects.size()));
-      compile(source, objects.back(), objects.size() == 1);
+      compile(source, objects.size() - 1);
     }
     link(objects);
     return {scratch_.path() / "library.so", output_, inputs_,
@@ -154,26 +157,30 @@ class Builder {
 
  private:
   /// Copies the source into the scratch folder, so that messages still name the original.
-  std::string copy_source() {
-    std::string name = "submission" + recipe_.source.extension().string();
+  std::string copy_source(const fs::path& source, std::size_t number, const std::string& link) {
+    std::string name = fmt::format("submission{}{}", number, source.extension().string());
+    std::string text = number == 0 ? recipe_.text : read_bounded(source, recipe_.rules.limits.source_bytes);
+    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
     std::ofstream copy(scratch_.path() / name, std::ios::binary);
     copy << "#line 1 \"";
-    for (const char c : recipe_.source.string())
-      copy << (c == '"' || c == '\\' || c == '\n' || c == '\r' ? '_' : c);
-    if (!(copy << "\"\n" << recipe_.text << '\n').flush())
+    for (const char c : source.string()) copy << (c == '"' || c == '\\' || c == '\n' || c == '\r' ? '_' : c);
+    if (!(copy << "\"\n" << text << '\n').flush())
       throw MachineError("cannot write to " + scratch_.path().string());
     if (!recipe_.rules.single_file)
-      fs::create_directory_symlink(recipe_.source.parent_path(), scratch_.path() / folder_link);
+      fs::create_directory_symlink(source.parent_path(), scratch_.path() / link);
     return name;
   }
 
-  void compile(const fs::path& source, const std::string& object, bool is_main) {
+  void compile(const fs::path& source, std::size_t number) {
+    const bool is_copied = number <= recipe_.further.size();
+    const std::string link = link_of(number);
     Words words = {require_compiler(source).program};
     append(words, recipe_.flags_for(source));
-    if (is_main)
-      words.push_back(fmt::format("{}-iquote{}", is_gpu_source(source) ? "-Xcompiler=" : "", folder_link));
-    append(words,
-           Words{"-MD", "-MF", "rule.d", "-c", is_main ? copy_source() : source.string(), "-o", object});
+    if (is_copied)
+      words.push_back(fmt::format("{}-iquote{}", is_gpu_source(source) ? "-Xcompiler=" : "", link));
+    append(words, Words{"-MD", "-MF", "rule.d", "-c",
+                        is_copied ? copy_source(source, number, link) : source.string(), "-o",
+                        fmt::format("{}.o", number)});
     execute(words);
 
     const std::vector<fs::path> homes = compiler_homes(recipe_);
@@ -204,6 +211,7 @@ class Builder {
     Words words = {require_compiler(linked_like(recipe_)).program, "-shared", "-fopenmp",
                    "-Wl,-z,defs,-Bsymbolic,--as-needed",           "-o",      "library.so"};
     append(words, objects);
+    append(words, words_for_wanted(all.functions, recipe_.wanted));
     std::vector<fs::path> folders = recipe_.rules.library_folders;
     if (recipe_.has_cuda()) append(folders, cuda_library_folders());
     for (const fs::path& folder : folders)
@@ -225,7 +233,9 @@ class Builder {
     Limits left = whole;
     left.compile_s -= clock_.elapsed_s();
     Completion completion = run_process(enclose(words, enclosure_), left);
-    replace_all(completion.output, std::string(folder_link), recipe_.source.parent_path());
+    const std::vector<fs::path> sources = sources_of(recipe_);
+    for (std::size_t i = 0; i < sources.size(); ++i)
+      replace_all(completion.output, link_of(i), sources[i].parent_path());
     output_ += completion.output;
     if (completion.succeeded()) return;
 

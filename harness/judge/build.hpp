@@ -15,7 +15,9 @@ struct Recipe {
   std::filesystem::path source;  ///< In its true folder.
   std::string text;              ///< What is compiled, whatever becomes of the file meanwhile.
   std::map<std::string, std::string> defines;
+  std::vector<std::filesystem::path> further;  ///< Sources whose names the submitter may have chosen.
   std::set<std::filesystem::path> local_headers;
+  std::map<std::string, std::string> wanted;
   BuildRules rules;  ///< With absolute paths.
   int arch = 0;
   bool sandboxed = false;

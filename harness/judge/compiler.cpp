@@ -54,11 +54,14 @@ void read_declarations(const std::string& text, const BuildRules& rules, Declara
   for (const std::string& line : rules.declarations) declarations.add(line);
 }
 
-void build_source(const fs::path& path, const Batch& batch, Submission& submission) {
+void build_source(const fs::path& path, const Source& given, const Batch& batch, Submission& submission) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   const BuildRules& rules = batch.rules;
   Recipe recipe{.source = path,
                 .defines = submission.defines,
+                .further = given.further,
+                .local_headers = given.parts,
+                .wanted = given.wanted,
                 .rules = rules,
                 .arch = batch.arch,
                 .sandboxed = batch.sandboxed};
@@ -73,6 +76,8 @@ void build_source(const fs::path& path, const Batch& batch, Submission& submissi
     submission.build_options.push_back("-L" + folder.string());
   for (const std::string& library : rules.libraries) submission.build_options.push_back("-l" + library);
   read_declarations(recipe.text, rules, submission.declarations);
+  for (const fs::path& source : given.further) submission.build_options.push_back(source.filename());
+  std::ranges::copy(given.include_folders, std::back_inserter(recipe.rules.include_folders));
 
   if (!rules.single_file) add_local_headers(path, batch.sources, recipe.local_headers);
   for (const fs::path& source : rules.extra_sources)
@@ -144,7 +149,7 @@ Submission compile_one(const Source& source, const Batch& batch) {
     const fs::path path = fs::canonical(absolute.parent_path(), error) / absolute.filename();
     if (error) throw Refusal(Verdict::compile_error, "cannot be read: " + error.message());
     if (language_of(path) != nullptr) {
-      build_source(path, batch, submission);
+      build_source(path, source, batch, submission);
     } else if (is_prebuilt(path)) {
       take_prebuilt(path, batch, submission);
     } else {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,13 @@ struct Source {
   std::string name;
   std::filesystem::path path;  ///< A .c, .cpp or .cu file, or a prebuilt .so.
   std::map<std::string, std::string> defines;
+
+  // What this one file is built with, by their true paths.
+  std::vector<std::filesystem::path> further;  ///< Sources.
+  std::set<std::filesystem::path> parts;  ///< Files that those and the file may include, wherever they lie.
+  std::vector<std::filesystem::path> include_folders;
+  /// The functions that it should define, with their declarations. These need no extern "C".
+  std::map<std::string, std::string> wanted;
 };
 
 bool is_prebuilt(const std::filesystem::path& file);

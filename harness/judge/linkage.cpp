@@ -89,6 +89,26 @@ std::vector<std::string> link_words(const std::string& library) {
   return words;
 }
 
+std::vector<std::string> words_for_wanted(const std::set<std::string>& functions,
+                                          const std::map<std::string, std::string>& wanted) {
+  std::vector<std::string> words;
+  for (const auto& [name, declaration] : wanted) {
+    if (functions.contains(name)) continue;
+    const std::string start = fmt::format("_Z{}{}", name.size(), name);
+    const auto is_it = [&](const std::string& symbol) {
+      return symbol.starts_with(start) &&
+             std::ranges::all_of(symbol, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    };
+    if (std::ranges::count_if(functions, is_it) == 1) {
+      words.push_back(fmt::format("-Wl,--defsym={}={}", name, *std::ranges::find_if(functions, is_it)));
+    } else if (functions.contains("main")) {
+      throw Refusal(Verdict::compile_error,
+                    "is a program with main, and the judge calls a function: export " + declaration);
+    }
+  }
+  return words;
+}
+
 std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<std::string>& functions) {
   auto exported = entry_points_where([&](const std::string& symbol) { return functions.contains(symbol); });
   if (!exported.empty()) return exported;
@@ -105,7 +125,10 @@ std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<s
   });
   throw Refusal(
       Verdict::compile_error,
-      fmt::format("exports no function named PROBLEM_TYPE, such as {}; 'podium new' writes one", example));
+      fmt::format(
+          "{}exports no function named PROBLEM_TYPE, such as {}; 'podium new' writes one",
+          functions.contains("main") ? "is a program with main, which the judge does not call. It " : "",
+          example));
 }
 
 std::map<std::string, std::vector<DType>> mentioned_entry_points(const std::string& source) {

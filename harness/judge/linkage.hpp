@@ -18,6 +18,11 @@ std::map<std::string, std::string> libraries_called(const ElfFile& file, const B
 /// The words that link one of them.
 std::vector<std::string> link_words(const std::string& library);
 
+/// The linker's words that give each wanted function its plain name, where `functions` have it with C++'s.
+/// Throws Refusal if they are a program that lacks it.
+std::vector<std::string> words_for_wanted(const std::set<std::string>& functions,
+                                          const std::map<std::string, std::string>& wanted);
+
 /// The problems and types whose entry points are among `functions`. Throws Refusal, saying what was probably
 /// meant, if there are none.
 std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<std::string>& functions);

@@ -56,16 +56,19 @@ std::string declaration(const Problem& problem, DType dtype, const std::string& 
   return text;
 }
 
-std::string leading_comment(const Problem& problem, DType dtype, bool cuda, const std::string& file_name) {
+std::string leading_comment(const Problem& problem, std::span<const DType> types, bool cuda,
+                            const std::string& command, bool allows_declarations, bool allows_threads) {
   const EntryPoint& entry = problem.info.entry_point;
-  std::string text = fmt::format("// {} in {}. Check and time it with: podium judge {}\n//\n",
-                                 problem.info.name, name_of(dtype), printable(shell_word(file_name)));
+  std::string text = "// " + problem.info.name + " in ";
+  for (const DType dtype : types)
+    text += fmt::format("{}{}", name_of(dtype), dtype == types.back() ? "" : ", ");
+  text += fmt::format(". Check and time it with: {}\n//\n", command);
   std::istringstream lines(entry.contract.empty() ? problem.info.summary : entry.contract);
   for (std::string line; std::getline(lines, line);) text += "// " + line + "\n";
   if (!cuda) {
     text +=
-        "// The pointers are the host's, and OpenMP is on. All work must be done when the function "
-        "returns.\n";
+        fmt::format("// The pointers are the host's{}. All work must be done when the function returns.\n",
+                    allows_threads ? ", and OpenMP is on" : "");
   } else if (problem.info.host_to_host) {
     text +=
         "// The pointers are the host's. Allocation and transfers are part of the work, and of the time.\n";
@@ -73,6 +76,7 @@ std::string leading_comment(const Problem& problem, DType dtype, bool cuda, cons
     text +=
         "// The pointers are the device's, and stream is a cudaStream_t. The work of all streams is timed.\n";
   }
+  if (!allows_declarations) return text;
   const auto extent = std::ranges::find(entry.parameters, Parameter::Is::extent, &Parameter::is);
   return text + fmt::format(fmt::runtime(assumptions), extent == entry.parameters.end() ? "n" : extent->name);
 }
@@ -85,17 +89,33 @@ std::string signature_of(const Problem& problem, DType dtype) {
 
 std::optional<std::string> starter_text(const Problem& problem, DType dtype, const Language& language,
                                         const std::string& file_name) {
+  if (!problem.starter(dtype, language.on_gpu)) return std::nullopt;
+  return contest_starter(problem, {&dtype, 1}, language, "podium judge " + printable(shell_word(file_name)),
+                         true, true);
+}
+
+std::string contest_starter(const Problem& problem, std::span<const DType> types, const Language& language,
+                            const std::string& command, bool allows_declarations, bool allows_threads) {
   const bool cuda = language.on_gpu;
-  const std::optional<Starter> starter = problem.starter(dtype, cuda);
-  if (!starter) return std::nullopt;
-  std::string includes = cuda ? "#include <cuda_runtime.h>\n" : "";
-  if (cuda && size_of(dtype) == 2)
-    includes += dtype == DType::f16 ? "#include <cuda_fp16.h>\n" : "#include <cuda_bf16.h>\n";
-  return fmt::format(
-      "{}{}#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n\n{}\n{}{}{} {{\n{}}}\n",
-      leading_comment(problem, dtype, cuda, file_name), includes, type_definitions(dtype, cuda),
-      starter->helpers, starter->helpers.empty() ? "" : "\n",
-      declaration(problem, dtype, std::string(language.export_prefix), "T"), starter->body);
+  std::string text = leading_comment(problem, types, cuda, command, allows_declarations, allows_threads);
+  if (cuda) text += "#include <cuda_runtime.h>\n";
+  for (const DType dtype : types) {
+    if (cuda && size_of(dtype) == 2)
+      text += dtype == DType::f16 ? "#include <cuda_fp16.h>\n" : "#include <cuda_bf16.h>\n";
+  }
+  text += "#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n";
+  for (const DType dtype : types) {
+    const Starter starter =
+        problem.starter(dtype, cuda).value_or(Starter{.body = "  // Your solution goes here.\n"});
+    const std::string code =
+        fmt::format("{}\n{}{}{} {{\n{}}}\n", type_definitions(dtype, cuda), starter.helpers,
+                    starter.helpers.empty() ? "" : "\n",
+                    declaration(problem, dtype, std::string(language.export_prefix), "T"), starter.body);
+    text += types.size() == 1 ? "\n" + code
+                              : fmt::format("\nnamespace in_{0} {{\n\n{1}\n}}  // namespace in_{0}\n",
+                                            name_of(dtype), code);
+  }
+  return text;
 }
 
 }  // namespace podium

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "harness/core/problem.hpp"
@@ -15,5 +16,10 @@ std::string signature_of(const Problem& problem, DType dtype);
 /// A whole submission that passes; nothing if the problem has none in that type and language.
 std::optional<std::string> starter_text(const Problem& problem, DType dtype, const Language& language,
                                         const std::string& file_name);
+
+/// One file for all the types, which are several only in C++ and CUDA. Where the problem has no starter, the
+/// function is empty. It advises declarations and threads only if they are allowed.
+std::string contest_starter(const Problem& problem, std::span<const DType> types, const Language& language,
+                            const std::string& command, bool allows_declarations, bool allows_threads);
 
 }  // namespace podium

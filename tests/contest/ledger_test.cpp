@@ -31,12 +31,12 @@ class Ledgers : public testing::Test {
 
   std::deque<Attempt> take() {
     Ledger ledger(folder);
-    intake = take_submissions(submissions, rules, ledger);
+    intake = take_submissions(submissions, {.rules = rules}, ledger);
     return ledger.attempts();
   }
 
   [[nodiscard]] std::string kept(const Attempt& attempt, const std::string& file) const {
-    return read_file(Ledger(folder).source_of(attempt).parent_path() / file);
+    return read_file(Ledger(folder).folder_of(attempt) / file);
   }
 
   fs::file_time_type start = fs::file_time_type::clock::now();
@@ -101,7 +101,7 @@ TEST_F(Ledgers, OneTextUnderTwoNamesIsNoDamageButAChangedFileIs) {
   submit("u/b.c", text);
   const auto attempts = take();
   for (const Attempt& attempt : attempts) EXPECT_EQ(Ledger(folder).sources_of(attempt).text, text);
-  write_atomically(Ledger(folder).source_of(attempts.at(1)), "changed");
+  write_atomically(Ledger(folder).folder_of(attempts.at(1)) / "b.c", "changed");
   EXPECT_THAT([&] { return Ledger(folder).sources_of(attempts.at(1)); },
               ThrowsMessage<UsageError>(HasSubstr("damaged")));
 }

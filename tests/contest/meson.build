@@ -2,9 +2,12 @@ test(
   'contest_parts',
   executable(
     'contest_parts_test',
-    'ledger_test.cpp', 'rules_test.cpp', 'scoring_test.cpp',
-    dependencies: [contests, driver],
+    'importing_test.cpp', 'ledger_test.cpp', 'rules_test.cpp', 'scoring_test.cpp', 'team_folder_test.cpp',
+    dependencies: [contests, references, driver, libarchive],
+    cpp_args: libarchive.found() ? ['-DPODIUM_HAS_LIBARCHIVE'] : [],
   ),
+  depends: podium,
+  env: program_environment,
   protocol: 'gtest',
 )
 
@@ -19,10 +22,10 @@ test(
 
 contest_program_test = executable(
   'contest_program_test',
-  'held_contest.cpp', 'running_test.cpp', 'spreading_test.cpp',
+  'course_test.cpp', 'held_contest.cpp', 'running_test.cpp', 'spreading_test.cpp',
   dependencies: [driver, contests],
 )
-foreach suite : ['Contest', 'Shards', 'Example']
+foreach suite : ['Contest', 'Course', 'Shards', 'Example']
   test(
     'contest_' + suite.to_lower(),
     contest_program_test,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/contest/grades.hpp"
 #include "harness/contest/leaderboard.hpp"
 #include "harness/contest/records.hpp"
 #include "harness/results/standings.hpp"
@@ -102,6 +103,68 @@ TEST(Points, ADisqualifiedTeamDoesNotSetTheScale) {
   EXPECT_DOUBLE_EQ(*board.standings.front().score, 3);
   EXPECT_EQ(board.standings.back().rank, std::nullopt);
   EXPECT_EQ(board.standings.back().score, std::nullopt);
+}
+
+TEST(Points, TeamsAtZeroAreOrderedBySpeed) {
+  const Board board = scored({team("a", {passed(0.2)}), team("b", {passed(0.8)}), team("c", {passed(3)})});
+  EXPECT_EQ(find(board, "b").rank, 2);
+  EXPECT_EQ(find(board, "a").rank, 3);
+  EXPECT_EQ(board.standings.back().team, "a");
+}
+
+TEST(Marks, AddUpAreWeightedAndShrinkWithLateness) {
+  const Rules rules =
+      parse_rules(R"({"name": "Final Score", "teams": {"absent": {"id": [5, 6]}, "gone": {"withdrawn": true}},
+    "problems": {"problem": "gemm", "public": 8, "weight": 2, "peak_gflops": 50, "marks": [{"marks": 1},
+    {"time_ms": 4, "marks": 2}, {"speedup": 3, "marks": 4}, {"percent_of_peak": 20, "marks": 8}]}})",
+                  "rules");
+  const auto cell = [](double speedup, double time_s, double gflops, double late_percent = 0) {
+    Cell made = passed(speedup);
+    made.public_time_s = time_s;
+    made.outcome.rate = {gflops * 1e9};
+    made.lateness.percent = late_percent;
+    return made;
+  };
+  Board board{.name = rules.name,
+              .scoring = rules.scoring,
+              .problems = {{.marking = rules.problems[0].marking}},
+              .standings = {team("=right", {cell(2.9, 0.0041, 9.9)}), team("all", {cell(3, 0.004, 10)}),
+                            team("late", {cell(3, 1, 1, 25)}), team("wrong", {wrong()}),
+                            team("waiting", {Cell{.attempts = 1}})}};
+  score(board);
+  EXPECT_EQ(grades_csv(board, rules),
+            "Student,ID,Section,\"Final score\"\nPoints Possible,,,30.00\n'=right,,,2.00\nabsent,5,,0.00\n"
+            "absent,6,,0.00\nall,,,30.00\nlate,,,7.50\nwaiting,,,\nwrong,,,0.00\n");
+}
+
+TEST(Lateness, GoesByDaysExtensionsAndCanvassMark) {
+  using By = Dating::By;
+  const Rules rules =
+      parse_rules(R"({"problems": {"problem": "gemm", "public": 8}, "deadline": "2020-01-01T00:00Z",
+    "late": {"percent_per_day": 15, "days": 2, "flat_percent": 40},
+    "teams": {"ill": {"extension": "2020-01-05T00:00Z"}, "dated": {"submitted": "2020-01-01T03:00Z"}}})",
+                  "rules");
+  const auto percent = [&](const std::string& name, int hours, By by = By::file) {
+    return lateness_of(name, {*rules.deadline + std::chrono::hours(hours), by}, rules).percent;
+  };
+  EXPECT_EQ(percent("t", 0), 0);
+  EXPECT_EQ(percent("t", 24), 15);
+  EXPECT_EQ(percent("t", 25, By::claim), 30);
+  EXPECT_EQ(percent("t", 49), 100);
+  EXPECT_EQ(percent("ill", 96), 0);
+  EXPECT_EQ(percent("ill", 97), 15);
+  EXPECT_EQ(percent("t", 999, By::late), 40);
+  EXPECT_EQ(percent("dated", 999, By::late), 15);
+  EXPECT_EQ(percent("dated", 999, By::on_time), 0);
+  EXPECT_EQ(percent("t", 999, By::nothing), 0);
+}
+
+TEST(Geomean, TakesWeightsAndLateness) {
+  Board board{.problems = {{.marking = {.weight = 2}}, {}},
+              .standings = {team("t", {passed(16), passed(1)})}};
+  board.standings[0].cells[0].lateness.percent = 50;
+  score(board);
+  EXPECT_NEAR(*board.standings[0].score, 4, 1e-12);
 }
 
 TEST(Geomean, MoreProblemsSolvedComeFirst) {
