@@ -179,7 +179,7 @@ std::string prototype_of(const Contest& contest, const ProblemRules& rules) {
   while (first != tokens.begin() && first[-1] != "extern" && (is_identifier(first[-1]) || first[-1] == "*"))
     --first;
   if (end == tokens.end() || first == name) return fmt::format("void {}();", rules.function->text);
-  return {first->data(), end->data() + 1};
+  return {first->begin(), end->end()};
 }
 
 /// Returns what that adds to the problem's conditions.

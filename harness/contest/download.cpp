@@ -122,7 +122,8 @@ std::vector<Item> unpack(const fs::path& file, const fs::path& scratch, std::uin
     if (!member.is_file) return refuse("it is a link, or no regular file");
     try {
       const std::string bytes = member.read(most_bytes);
-      if ((unpacked += bytes.size()) > most_in_all)
+      unpacked += bytes.size();
+      if (unpacked > most_in_all)
         throw UsageError(fmt::format("{} unpacks to more than {}", file.string(), format_bytes(most_in_all)));
       item.stored = scratch / fmt::to_string(items.size());
       if (!(std::ofstream(item.stored, std::ios::binary) << bytes).flush())

@@ -25,7 +25,8 @@ class Reader {
       }
       const auto end = std::find(token, tokens.end(), "\n");
       read_directive({token + 1, end});
-      if ((token = end) == tokens.end()) break;
+      if (end == tokens.end()) break;
+      token = end;
     }
   }
 
