@@ -92,6 +92,7 @@ int run_and_record(Testbed& testbed, std::vector<Job> jobs, const RunOptions& op
     throw;
   }
   run.complete = true;
+  std::fputs(terminal_scaling(run).c_str(), stdout);
   publish(run, folder);
   return sum_up(run.records);
 }
