@@ -146,11 +146,10 @@ class CudaExecutor final : public Executor {
 
 }  // namespace
 
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch) {
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking) {
   open_card(device, max_arch);
   cudaStream_t stream = nullptr;
-  // A submission may mix this stream with the default one, so the two take turns. All rivals get the same.
-  check(cudaStreamCreate(&stream));
+  check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
   return std::make_unique<CudaExecutor>(Stream(stream));
 }
 

@@ -71,8 +71,8 @@ class Executor {
 std::unique_ptr<Executor> make_host_executor(Executor* card = nullptr);
 
 /// Opens the card. Throws Unsupported, saying why, if there is none. Defined by the CUDA build or by its
-/// stand-in.
-std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch);
+/// stand-in. With `blocking`, work on its stream and on the default stream takes turns.
+std::unique_ptr<Executor> make_cuda_executor(int device, int max_arch, bool blocking = false);
 
 /// Whether this program was built with CUDA.
 bool built_with_cuda();

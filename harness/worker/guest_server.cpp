@@ -38,7 +38,7 @@ Plan plan_call(void* function, const Binding& binding, const Operands& live, Exe
 
 Reply GuestServer::answer(const Request& request) {
   using enum Request::Verb;
-  if (!executor_) executor_ = device_ < 0 ? make_host_executor() : make_cuda_executor(device_, 0);
+  if (!executor_) executor_ = device_ < 0 ? make_host_executor() : make_cuda_executor(device_, 0, true);
   if ((request.verb == warm_up || request.verb == upload) && !free_at_turn_)
     free_at_turn_ = executor_->free_bytes();
   switch (request.verb) {

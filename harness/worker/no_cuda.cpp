@@ -4,7 +4,7 @@
 
 namespace podium {
 
-std::unique_ptr<Executor> make_cuda_executor(int /*device*/, int /*max_arch*/) {
+std::unique_ptr<Executor> make_cuda_executor(int /*device*/, int /*max_arch*/, bool /*blocking*/) {
   throw Unsupported("Podium was built without the CUDA toolkit");
 }
 

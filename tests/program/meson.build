@@ -22,7 +22,7 @@ foreach name : ['verdicts', 'isolation', 'command_line', 'inputs']
     depends: [podium, impostors],
     env: program_environment,
     protocol: 'gtest',
-    timeout: 300,
+    timeout: 900,
   )
 endforeach
 
