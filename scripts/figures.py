@@ -68,6 +68,7 @@ def f64_peak_s(record: Record) -> float:
 FIGURES: dict[str, Figure] = {
     "µs": of_one(lambda r: number(r["median_s"] * 1e6)),
     "ms": of_one(lambda r: number(r["median_s"] * 1e3)),
+    "fastest-ms": lambda records: number(min(r["median_s"] for r in records) * 1e3),
     "TFLOP/s": of_one(lambda r: number(r["flops"] / r["median_s"] / 1e12)),
     "GB/s": of_one(lambda r: number(r["bytes"] / r["median_s"] / 1e9)),
     "copy-GB/s": lambda records: number(records[0]["machine"]["copy_bytes_per_s"] / 1e9),
