@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/files/number.hpp"
 #include "harness/files/read_options.hpp"
 #include "harness/files/scanner.hpp"
 
@@ -22,6 +23,7 @@ using Cells = std::span<const std::string_view>;
 struct Row {
   std::size_t offset = 0;               ///< Of the line.
   std::vector<std::string_view> cells;  ///< Views of the text, with their quotes but without white space.
+  std::vector<LeadingNumber> numbers;   ///< What each cell starts with.
   std::size_t lead = 0;                 ///< Empty cells before the first that is not.
   std::size_t width = 0;                ///< Cells up to the last that is not empty, kept or not.
   std::size_t extent = 0;               ///< All cells.

@@ -218,7 +218,7 @@ class EntryReader {
 
   double take_number() {
     if (!text_.next_on_line()) fail_layout();
-    const Number value = numbers_.parse(text_.take_token());
+    const Number value = numbers_.take(text_);
     if (value.is_complex) fail_layout();
     return value.re;
   }

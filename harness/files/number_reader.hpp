@@ -2,6 +2,7 @@
 // range of the type.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string_view>
 
@@ -18,6 +19,18 @@ class NumberReader {
 
   /// `token` is a view of the text. Fails unless it is a finite number.
   Number parse(std::string_view token);
+  /// The same, but quicker, for a token whose start has been converted already.
+  Number parse(std::string_view token, LeadingNumber start) {
+    const bool is_done = start.length > 0 && start.length == token.size() &&
+                         std::fabs(start.value) < too_large_ &&
+                         (mark_ == '.' || token.find('.') == std::string_view::npos);
+    return is_done ? Number{.re = start.value} : parse(token);
+  }
+  /// Takes the token at the cursor, and parses it.
+  Number take(Scanner& text) {
+    const LeadingNumber start = leading_number(text.rest());
+    return parse(text.take_token(start.length), start);
+  }
 
   /// Fails or warns if the file has ended without telling what its commas or brackets are.
   void finish(Reading& reading) const;

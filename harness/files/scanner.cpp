@@ -110,8 +110,9 @@ bool Scanner::find_on_line() {
   return false;
 }
 
-std::string_view Scanner::take_token() {
+std::string_view Scanner::take_token(std::size_t known_length) {
   const std::size_t start = offset_;
+  offset_ += known_length;
   while ((offset_ < text_.size() && is_plain(text_[offset_])) || !ends_token(offset_)) ++offset_;
   return text_.substr(start, offset_ - start);
 }

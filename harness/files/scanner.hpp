@@ -52,7 +52,8 @@ class Scanner {
   }
 
   // Each of these consumes what stands at the cursor.
-  std::string_view take_token();
+  /// The first `known_length` bytes are known to belong to the token.
+  std::string_view take_token(std::size_t known_length = 0);
   std::string_view take_line();
   /// Fails unless the token is a whole number and not negative. `what` names it in the message.
   std::int64_t take_count(std::string_view what);

@@ -83,7 +83,7 @@ Reading read_square_text(const Scanner& top, std::uint64_t max_bytes, const Read
   NumberReader numbers(text, options);
   MatrixBuilder entries(text, most, max_bytes);
   for (std::int64_t left = order * most_cols; left > 0 && text.next_token(); --left) {
-    entries.append(numbers.parse(text.take_token()));
+    entries.append(numbers.take(text));
   }
   if (text.next_token()) {
     const std::size_t surplus = text.offset();

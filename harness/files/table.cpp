@@ -82,7 +82,7 @@ class TableReader {
       } else if (row.offset == first_.offset && !is_value(cell)) {
         text_.fail(cell, in_quotes(cell) + " is not a number" + header_hint(layout_.may_be_header));
       } else {
-        values_.append(numbers_.parse(cell));
+        values_.append(numbers_.parse(cell, row.numbers[i]));
       }
     }
     if (row.width > columns.size() || row.extent < columns.size()) fail_width(row);
