@@ -131,6 +131,19 @@ TEST(Contest, TheFinalUsesHiddenSizesAndNeverNamesThem) {
   EXPECT_EQ(contest.read("c/results/final/leaderboard.json"), board);
 }
 
+TEST(Contest, AFinalTellsOfAForgedClockButNotItsFigure) {
+  HeldContest contest;
+  contest.write(
+      "c/contest.json",
+      R"({"problems": {"problem": "gemm", "public": 8, "hidden": 96}, "limits": {"sampling_s": 0}})");
+  const std::string cheats = environment("PODIUM_SOURCES") + "/tests/judge/cpu/";
+  contest.submit("t/gemm.c", read_file(cheats + "forged_clock.c"));
+  contest.submit("t/gemm.h", read_file(cheats + "gemm.h"));
+  contest.hold("--final");
+  EXPECT_THAT(contest.read("c/results/leaderboard.json"),
+              HasSubstr("on a hidden case: timed by the judge's own clock, which contradicts the … that"));
+}
+
 TEST(Contest, AFinalInHeatsPoolsThreeDraws) {
   constexpr int one_more_than_a_heat = 17;
   HeldContest contest;
