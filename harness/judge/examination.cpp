@@ -176,6 +176,7 @@ std::vector<Examination> examine(Testbed& testbed, std::span<const Variant* cons
        plan_heats(testbed.card(), submissions, largest_bytes, 0)) {
     heat.clear();
     std::vector<const Variant*> members;
+    members.reserve(positions.size());
     for (const std::size_t i : positions) members.push_back(&heat.emplace_back(&submitted[i])->variant());
     testbed.keep_only(members);
     examine_heat(testbed, problem, heat, seed, on_step);
