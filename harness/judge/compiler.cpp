@@ -17,6 +17,7 @@
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/judge/toolchain.hpp"
+#include "harness/worker/lockdown.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium {
@@ -177,6 +178,8 @@ bool is_prebuilt(const fs::path& file) {
 
 std::vector<std::shared_ptr<const Submission>> compile(std::span<const Source> sources,
                                                        const BuildRules& rules, int arch) {
+  if (const std::string obstacle = lockdown_obstacle(); !obstacle.empty())
+    throw MachineError("no submission can run, since " + obstacle);
   if (rules.require_sandbox && !sandbox_obstacle().empty())
     throw MachineError("a sandbox is required, but " + sandbox_obstacle());
   Batch batch{.rules = rules,

@@ -13,8 +13,10 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <system_error>
 #include <vector>
 
+#include "harness/base/posix.hpp"
 #include "harness/base/threads.hpp"
 
 namespace podium {
@@ -68,6 +70,7 @@ class Filter {
          {SECCOMP_FILTER_FLAG_TSYNC | SECCOMP_FILTER_FLAG_SPEC_ALLOW, SECCOMP_FILTER_FLAG_TSYNC}) {
       if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0) return;
     }
+    throw_system_error("install a seccomp filter");
   }
 
  private:
@@ -81,6 +84,16 @@ class Filter {
 };
 
 }  // namespace
+
+std::string lockdown_obstacle() {
+  // A kernel that has filters gets as far as reading this one, which is not there.
+  syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, nullptr);
+  const int error = errno;
+  if (error == EFAULT) return "";
+  return "seccomp filters are not available (" + std::generic_category().message(error) +
+         "); use a kernel with CONFIG_SECCOMP_FILTER, outside any emulator or container that refuses the "
+         "call";
+}
 
 void lock_down(bool confined) {
   const rlimit no_core{0, 0};

@@ -1,5 +1,6 @@
 #include "harness/worker/sandbox.hpp"
 
+#include <fmt/format.h>
 #include <link.h>
 
 #include <algorithm>
@@ -112,11 +113,25 @@ Words environment_for(const Enclosure& enclosure, const fs::path& home) {
   return variables;
 }
 
+/// Goes by bubblewrap's own words, which are all that it gives.
+std::string_view remedy_for(std::string_view complaint) {
+  const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
+  if (says("Unknown option")) return "install version 0.7 or later";
+  if (says("uid map") || says("loopback")) {
+    return "where AppArmor restricts user namespaces, as on Ubuntu 24.04, install apparmor-profiles, copy "
+           "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict to /etc/apparmor.d, and reload AppArmor";
+  }
+  return "it needs user namespaces, so start a container with --security-opt for each of seccomp=unconfined, "
+         "apparmor=unconfined and systempaths=unconfined (Podman: unmask=ALL), or on a host see the sysctls "
+         "user.max_user_namespaces and kernel.unprivileged_userns_clone";
+}
+
 std::string try_bubblewrap() {
-  if (find_program("bwrap").empty()) return "bubblewrap is not installed";
+  if (find_program("bwrap").empty()) return "bubblewrap is not installed; install version 0.7 or later";
   const Completion trial = run_process(enclose({"/bin/true"}, {.sandboxed = true}));
   if (trial.succeeded()) return "";
-  return "bubblewrap does not work here (" + trial.output.substr(0, trial.output.find('\n')) + ")";
+  const std::string complaint = trial.output.substr(0, trial.output.find('\n'));
+  return fmt::format("bubblewrap does not work here ({}); {}", complaint, remedy_for(complaint));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Enclosure {
   std::vector<std::string> environment;  ///< NAME=VALUE, in place of what it would inherit.
 };
 
-/// Why bubblewrap cannot be used here; empty if it can.
+/// Why bubblewrap cannot be used here, and the remedy; empty if it can.
 const std::string& sandbox_obstacle();
 
 /// Runs `words` under bubblewrap if the enclosure is sandboxed. Either way it inherits only the few

@@ -1,13 +1,20 @@
 // The sandbox, tried on files and a loopback listener of the test's own. Each probe is wrong if it gets
 // through, and is also run without the sandbox, to show that it can.
 #include <fmt/format.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <netinet/in.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
+#include <thread>
 
 #include "harness/base/posix.hpp"
+#include "harness/worker/lockdown.hpp"
 #include "harness/worker/sandbox.hpp"
 #include "tests/judge/judging.hpp"
 
@@ -158,6 +165,57 @@ TEST(Unsandboxed, RequireSandboxRefusesAndOtherwiseTheUserIsTold) {
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.err, HasSubstr("without a sandbox"));
   EXPECT_EQ(bench.record("mine").sandboxed, false);
+}
+
+TEST(Unsandboxed, EachFailureOfBubblewrapHasItsRemedy) {
+  Bench bench;
+  for (const auto& [complaint, remedy] :
+       {std::pair("Unknown option --size", "0.7 or later"),
+        {"setting up uid map: Permission denied", "bwrap-userns-restrict"},
+        {"loopback: Failed RTM_NEWADDR: Operation not permitted", "bwrap-userns-restrict"},
+        {"Can't mount proc on /newroot/proc: Operation not permitted", "systempaths=unconfined"}}) {
+    bench.write_gemm("mine.c");
+    bench.write("bwrap", fmt::format("#!/bin/sh\necho \"bwrap: {}\" >&2; exit 1\n", complaint));
+    fs::permissions(bench.path() / "bwrap", fs::perms::owner_all);
+    EXPECT_THAT(bench.podium("judge mine.c --require-sandbox", R"(PATH="$PWD:$PATH")").err,
+                testing::AllOf(HasSubstr(complaint), HasSubstr(remedy)));
+  }
+}
+
+/// From now on this thread, and what it starts, meets a kernel without seccomp.
+void hide_seccomp() {
+  std::array<sock_filter, 4> code = {{{BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+                                      {BPF_JMP | BPF_JEQ, 0, 1, SYS_seccomp},
+                                      {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS},
+                                      {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW}}};
+  const sock_fprog program{code.size(), code.data()};
+  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST(WithoutSeccomp, NoSubmissionRunsAndTheMachineIsBlamed) {
+  Bench bench;
+  bench.write_gemm("mine.c");
+  Outcome outcome;
+  std::thread([&] {
+    hide_seccomp();
+    outcome = bench.podium("judge mine.c --no-sandbox" + briefly);
+  }).join();
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("CONFIG_SECCOMP_FILTER"));
+  EXPECT_FALSE(fs::exists(bench.path() / "out"));
+}
+
+TEST(WithoutSeccomp, AWorkerDoesNotGoOn) {
+  const auto try_to_lock_down = [] {
+    hide_seccomp();
+    try {
+      lock_down(false);
+    } catch (const MachineError&) {
+      _exit(3);
+    }
+  };
+  EXPECT_EXIT(try_to_lock_down(), testing::ExitedWithCode(3), "");
 }
 
 class Ending : public testing::TestWithParam<int> {};
