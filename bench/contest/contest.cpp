@@ -19,6 +19,7 @@
 #include "harness/contest/publication.hpp"
 #include "harness/contest/records.hpp"
 #include "harness/contest/shares.hpp"
+#include "harness/judge/language.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium::contest {
@@ -49,7 +50,7 @@ struct Options {
   }
 };
 
-SlurmRequest slurm_request(const Options& options) {
+SlurmRequest slurm_request(const Options& options, const Contest& contest) {
   const fs::path out = fs::absolute(options.out_folder());
   std::vector<std::string> arguments = {fs::absolute(options.folder), "--out", out, "--ledger",
                                         options.ledger_folder()};
@@ -57,7 +58,12 @@ SlurmRequest slurm_request(const Options& options) {
   if (gpu.testbed.require_gpu) arguments.emplace_back("--require-gpu");
   if (gpu.testbed.device != 0) arguments.push_back(fmt::format("--device={}", gpu.testbed.device));
   if (gpu.testbed.max_arch != 0) arguments.push_back(fmt::format("--max-arch={}", gpu.testbed.max_arch));
-  return {options.slurm, arguments, options.sbatch_options, out};
+  const bool needs_card = gpu.testbed.require_gpu || gpu.testbed.device != 0 ||
+                          std::ranges::any_of(contest.problems, [](const ContestProblem& problem) {
+                            return problem.staff_solution ? is_gpu_source(problem.staff_solution->path)
+                                                          : problem.baseline->on_gpu();
+                          });
+  return {options.slurm, arguments, options.sbatch_options, out, needs_card ? gpu.testbed.device + 1 : 0};
 }
 
 void publish_board(Docket& docket, const Intake& intake, bool final, const fs::path& out) {
@@ -114,7 +120,7 @@ int run_command(const Options& options) {
   const Intake intake = take_submissions(submissions, contest, ledger);
   for (const std::string& warning : intake.warnings) announce("Warning: " + warning);
   if (options.slurm > 0) {
-    submit_to_slurm(slurm_request(options));
+    submit_to_slurm(slurm_request(options, contest));
     return 0;
   }
   if (is_shard) ledger.close();
@@ -175,7 +181,7 @@ Action declare(CLI::App& app) {
                           ->check(CLI::Range(1, most_shares).description(""))
                           ->type_name("N");
   app.add_option("--sbatch", options->sbatch_options,
-                 "An option for sbatch, as in --sbatch=--gpus=1 (default: --exclusive)")
+                 "An option for sbatch, as in --sbatch=--time=60, besides --exclusive and --mem=0")
       ->allow_extra_args(false)
       ->needs(slurm)
       ->type_name("OPTION");
@@ -204,7 +210,7 @@ const RegisterCommand registration({
   podium contest course --import submissions.zip
   podium contest course --final
   podium contest course --shard 2/4           then: podium contest course --merge
-  podium contest course --slurm 4 --sbatch=--gpus=1 --require-gpu
+  podium contest course --slurm 4 --require-gpu --sbatch=--partition=gpu
 
 An entry's failure is a result, so the exit status is 0 whenever the boards were written.)",
     .position = 20,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "harness/base/atomic_file.hpp"
@@ -31,6 +32,26 @@ std::string log_folder(const fs::path& folder) {
   return escaped;
 }
 
+/// The user's options, after each default that they leave open: sbatch refuses some pairs.
+std::vector<std::string> resource_options(const SlurmRequest& request) {
+  const auto given = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(request.sbatch_options, [&](std::string_view option) {
+      const std::string_view name = option.substr(0, option.starts_with("--") ? option.find('=') : 2);
+      return std::ranges::count(names, name) > 0;
+    });
+  };
+  std::vector<std::string> options;
+  if (!given({"--exclusive", "--oversubscribe", "-s"})) options.emplace_back("--exclusive");
+  // A whole node comes with all its processors, but only with the memory that is asked for. 0 is all.
+  const bool whole_node = !options.empty() || std::ranges::count(request.sbatch_options, "--exclusive") > 0;
+  if (whole_node && !given({"--mem", "--mem-per-cpu", "--mem-per-gpu"})) options.emplace_back("--mem=0");
+  if (request.gpus > 0 &&
+      !given({"--gres", "--gpus", "-G", "--gpus-per-node", "--gpus-per-socket", "--gpus-per-task"}))
+    options.push_back(fmt::format("--gres=gpu:{}", request.gpus));
+  options.insert(options.end(), request.sbatch_options.begin(), request.sbatch_options.end());
+  return options;
+}
+
 /// `last_words` end the job's command, and are shell text.
 std::string submit(const SlurmRequest& request, const std::string& name,
                    const std::vector<std::string>& options, const std::string& last_words) {
@@ -40,8 +61,7 @@ std::string submit(const SlurmRequest& request, const std::string& name,
   write_atomically(script, fmt::format("#!/bin/sh\nexec {} {}\n", command, last_words));
 
   Invocation sbatch{.words = {"sbatch", "--parsable", "--job-name=podium-" + name}};
-  sbatch.words.insert(sbatch.words.end(), request.sbatch_options.begin(), request.sbatch_options.end());
-  if (request.sbatch_options.empty()) sbatch.words.emplace_back("--exclusive");
+  std::ranges::copy(resource_options(request), std::back_inserter(sbatch.words));
   sbatch.words.insert(sbatch.words.end(), options.begin(), options.end());
   sbatch.words.push_back(script);
   const Completion done = run_process(sbatch);

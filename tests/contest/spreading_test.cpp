@@ -75,5 +75,25 @@ TEST(Shards, GoToSlurmAsAnArrayWithADependentMerge) {
   EXPECT_THAT(refused.err, HasSubstr("no such partition"));
 }
 
+TEST(Shards, AskSlurmForWhatTheOptionsLeaveOpen) {
+  HeldContest contest;
+  contest.write("sbatch", "#!/bin/sh\necho \"$@\" >>calls\necho 77\n");
+  contest.run("chmod +x sbatch");
+  for (const auto& [options, asked] : std::map<std::string, std::string>{
+           {"", "--exclusive --mem=0"},
+           {"--sbatch=--mem-bind=local", "--exclusive --mem=0 --mem-bind=local"},
+           {"--sbatch=--exclusive", "--mem=0 --exclusive"},
+           {"--sbatch=--mem-per-cpu=2G", "--exclusive --mem-per-cpu=2G"},
+           {"--sbatch=--exclusive=user", "--exclusive=user"},
+           {"--require-gpu --sbatch=-s", "--gres=gpu:1 -s"},
+           {"--require-gpu --sbatch=-G2", "--exclusive --mem=0 -G2"},
+           {"--device 2", "--exclusive --mem=0 --gres=gpu:3"}}) {
+    contest.write("calls", "");
+    contest.run(R"(env PATH="$PWD:$PATH" "$podium" contest c --slurm 2 )" + options);
+    EXPECT_THAT(contest.read("calls"), AllOf(HasSubstr("podium-shard " + asked + " --array"),
+                                             HasSubstr("podium-merge " + asked + " --dependency")));
+  }
+}
+
 }  // namespace
 }  // namespace podium::driver
