@@ -39,15 +39,30 @@ Placement Docket::place(const Attempt& attempt) {
   try {
     return place_entry(contest, attempt.file, ledger.sources_of(attempt), attempt.by_definition);
   } catch (const UsageError& error) {
-    const auto later = std::views::drop(ledger.attempts(), attempt.number);
-    if (std::ranges::count(later, attempt.team, &Attempt::team) == 0)
-      throw UsageError(
-          fmt::format("{}; put it back, there or in the folder of {}", error.what(), attempt.team));
     lost_.insert(attempt.number);
     losses_.push_back(
-        fmt::format("attempt {} of {} has lost its source: {}", attempt.ordinal, attempt.team, error.what()));
-    return place_entry(contest, attempt.file, {});
+        fmt::format("attempt {} of {} has lost its source: {}; put it back, there or in the team's folder",
+                    attempt.ordinal, attempt.team, error.what()));
+    return {.problems = problems_of_lost(attempt)};
   }
+}
+
+/// By its judgements, or else by its name. Failing both, a file's last version may have entered any problem,
+/// and then no earlier attempt must count in its place.
+std::vector<const ContestProblem*> Docket::problems_of_lost(const Attempt& attempt) const {
+  std::vector<const ContestProblem*> all;
+  std::vector<const ContestProblem*> judged;
+  for (const ContestProblem& problem : contest.problems) {
+    all.push_back(&problem);
+    if (ledger.has_judgement(key_of(problem, Solution{.attempt = &attempt}.identity())))
+      judged.push_back(&problem);
+  }
+  if (!judged.empty()) return judged;
+  const std::vector<const ContestProblem*> named = place_entry(contest, attempt.file, {}).problems;
+  const bool is_replaced = std::ranges::any_of(
+      std::views::drop(ledger.attempts(), attempt.number),
+      [&](const Attempt& later) { return later.team == attempt.team && later.file == attempt.file; });
+  return named.empty() && !is_replaced ? all : named;
 }
 
 void Docket::enter(const Attempt& attempt) {

@@ -36,12 +36,11 @@ struct Share {
 
 class Docket {
  public:
-  /// Throws UsageError if the source of a team's last attempt was changed or lost.
   Docket(const Contest& held, Ledger& kept, Referee& judging);
 
   /// Oldest first.
   [[nodiscard]] const std::vector<Solution>& solutions() const { return solutions_; }
-  /// For the organiser: the earlier attempts whose sources were changed or lost.
+  /// For the organiser: the attempts whose sources were changed or lost.
   [[nodiscard]] const std::vector<std::string>& losses() const { return losses_; }
   [[nodiscard]] bool is_lost(const Attempt& attempt) const { return lost_.contains(attempt.number); }
   [[nodiscard]] std::vector<const Solution*> wanted(Share share = {}) const;
@@ -68,6 +67,7 @@ class Docket {
 
  private:
   [[nodiscard]] Placement place(const Attempt& attempt);
+  [[nodiscard]] std::vector<const ContestProblem*> problems_of_lost(const Attempt& attempt) const;
   void enter(const Attempt& attempt);
   void choose_wanted();
   [[nodiscard]] std::string key_of(const ContestProblem& problem, std::string_view subject) const;

@@ -180,6 +180,26 @@ TEST(Course, ALostSourceStopsNoBoard) {
   EXPECT_EQ(contest.result("a", "attempts"), "2");
 }
 
+TEST(Course, ALostLastSourceLeavesItsGradeBlankAndTheOthersStand) {
+  HeldContest contest;
+  contest.submit("a/add.c", adding());
+  contest.submit("b/add.c", adding());
+  contest.hold();
+  contest.submit("a/kernel.c", adding("/* Its name tells no problem. */"));
+  contest.hold();
+  const std::string hash = contest.result("a", "source_hash");
+  fs::remove_all(contest.path() / "c/ledger/sources" / hash);
+  fs::remove(contest.path() / "c/submissions/a/kernel.c");
+  for (const bool has_judgements : {true, false}) {
+    if (!has_judgements) fs::remove_all(contest.path() / "c/ledger/judgements");
+    EXPECT_THAT(contest.hold("--final").err, HasSubstr("attempt 2 of a has lost its source"));
+    EXPECT_EQ(contest.result("a", "verdict"), "skipped");
+    EXPECT_EQ(contest.result("a", "source_hash"), hash);
+    EXPECT_EQ(contest.result("b", "verdict"), "passed");
+    EXPECT_THAT(contest.read("c/results/grades.csv"), HasSubstr("\na,,,\n"));
+  }
+}
+
 TEST(Example, TheCourseGoesFromItsDownloadToGrades) {
   HeldContest contest;
   fs::remove_all(contest.path() / "c");
