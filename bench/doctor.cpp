@@ -5,11 +5,14 @@
 
 #include "bench/build_info.hpp"
 #include "bench/gpu_options.hpp"
+#include "harness/base/control_groups.hpp"
+#include "harness/base/format.hpp"
 #include "harness/base/host.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/compiler.hpp"
 #include "harness/report/text.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/lockdown.hpp"
 #include "harness/worker/sandbox.hpp"
 #include "reference/openblas.hpp"
 
@@ -35,6 +38,7 @@ std::vector<std::string> complaints(const Testbed& testbed) {
   std::vector<std::string> found = card_warnings(testbed.card());
   if (const std::string warning = openblas_warning(); !warning.empty()) found.push_back(warning);
   if (!sandbox_obstacle().empty()) found.push_back("Submissions get no sandbox: " + sandbox_obstacle() + ".");
+  if (!lockdown_obstacle().empty()) found.push_back("No submission can run: " + lockdown_obstacle() + ".");
   if (!built_with_cuda()) {
     found.emplace_back(
         "Only the CPU variants are built. Install the CUDA 13 toolkit, and scripts/run will use it.");
@@ -63,7 +67,8 @@ int doctor_command(const GpuOptions& options) {
   row("built with", build.compiler + (build.cuda_compiler.empty() ? "" : ", " + build.cuda_compiler));
   row("submissions", describe_toolchain());
   row("system", machine.os);
-  row("CPU", fmt::format("{}, {} threads", machine.cpu, machine.cpu_threads));
+  row("CPU", fmt::format("{}, {}{}", machine.cpu, counted(machine.cpu_threads, "thread"),
+                         quota_in_processors() == machine.cpu_threads ? " under a CPU quota" : ""));
   row("memory",
       fmt::format("{} available of {}", bytes(available_memory_bytes()), bytes(machine.host_memory_bytes)));
   row("OpenBLAS", fmt::format("{}; {} in f64", openblas_description(), format_rate(host_f64_flops())));

@@ -14,6 +14,7 @@
 #include "harness/base/interrupt.hpp"
 #include "harness/base/process.hpp"
 #include "harness/worker/serve.hpp"
+#include "reference/cpu_quota.hpp"
 
 namespace podium {
 namespace {
@@ -112,6 +113,7 @@ int main(int argc, char** argv) {
   const std::span<char* const> arguments(argv, argc);
   if (is_worker(arguments)) return status_of(arguments);
   watch_output();
+  follow_cpu_quota();
   int status = status_of(arguments);
   if (has_lost_output() && status < exit_machine)
     status = complain("cannot write to standard output", exit_machine);

@@ -7,7 +7,7 @@ if not meson.get_compiler('cpp').has_function('LAPACKE_dgetrf_work', dependencie
   lapack += dependency('lapacke', include_type: 'system')
 endif
 
-reference_sources = files('openblas.cpp', 'openblas_health.cpp')
+reference_sources = files('cpu_quota.cpp', 'openblas.cpp', 'openblas_health.cpp')
 foreach problem : ['gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
   subdir(problem)
 endforeach

@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <sstream>
 #include <thread>
 
+#include "harness/base/control_groups.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/threads.hpp"
 
@@ -57,15 +57,8 @@ std::uint64_t total_memory_bytes() { return number(field("/proc/meminfo", "MemTo
 
 std::uint64_t available_memory_bytes() {
   const auto kibibytes = number(field("/proc/meminfo", "MemAvailable"));
-  std::uint64_t available = kibibytes ? *kibibytes * 1024 : std::numeric_limits<std::uint64_t>::max();
-  // A limit may stand on any control group from this process's own up to the root.
-  for (std::filesystem::path group = field("/proc/self/cgroup", "0::");; group = group.parent_path()) {
-    const std::string folder = "/sys/fs/cgroup" + group.string();
-    available = std::min(available, number(field(folder + "/memory.max", "")).value_or(available));
-    if (!group.has_relative_path()) break;
-  }
-  return std::min(available,
-                  number(field("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")).value_or(available));
+  const std::uint64_t available = kibibytes ? *kibibytes * 1024 : std::numeric_limits<std::uint64_t>::max();
+  return std::min(available, room_under_memory_limit().value_or(available));
 }
 
 double busy_processor_s() {

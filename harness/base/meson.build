@@ -1,5 +1,5 @@
-# What knows nothing of benchmarks. The library needs only the first file.
-base_sources = files('parallel.cpp')
+# What knows nothing of benchmarks. The library needs only the first two files.
+base_sources = files('control_groups.cpp', 'parallel.cpp')
 base_dependencies = [fmt, threads]
 if with_program
   base_sources += files(

@@ -6,12 +6,17 @@
 #include <thread>
 #include <vector>
 
+#include "harness/base/control_groups.hpp"
+
 namespace podium {
 
 int usable_threads() {
+  static const std::optional<int> quota = quota_in_processors();
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  const int processors = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  return std::min(processors, quota.value_or(processors));
 }
 
 void parallel_for(Index count, Index item_cost, const std::function<void(Index, Index)>& body) {

@@ -11,7 +11,6 @@
 #include <cstring>
 #include <thread>
 
-#include "harness/base/parallel.hpp"
 #include "harness/base/stopwatch.hpp"
 #include "harness/base/threads.hpp"
 #include "harness/base/unicode.hpp"
@@ -180,7 +179,7 @@ std::optional<Reply> Worker::broken_limit() const {
     return broken(Verdict::rule_violation,
                   fmt::format("printed more than the limit of {} KiB", limits_->output_bytes / 1024));
   }
-  static const unsigned most_threads = 256 + 8 * usable_threads();
+  static const unsigned most_threads = 256 + 8 * std::thread::hardware_concurrency();
   if (struct stat threads{}; stat(fmt::format("/proc/{}/task", server_).c_str(), &threads) == 0 &&
                              threads.st_nlink > most_threads + 2) {
     return broken(Verdict::rule_violation,

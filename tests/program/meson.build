@@ -15,7 +15,7 @@ program_environment = {
   'PODIUM_VARIANT_FILES': ' '.join(variant_files),
 }
 
-foreach name : ['verdicts', 'isolation', 'command_line', 'inputs']
+foreach name : ['verdicts', 'isolation', 'command_line', 'inputs', 'container']
   test(
     'program_' + name,
     executable('program_' + name + '_test', name + '_test.cpp', dependencies: driver),
