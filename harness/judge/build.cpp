@@ -9,6 +9,7 @@
 #include <span>
 #include <sstream>
 
+#include "harness/base/atomic_file.hpp"
 #include "harness/base/host.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/base/stopwatch.hpp"
@@ -29,6 +30,9 @@ using Words = std::vector<std::string>;
 /// source, and reaches the source's folder through a link of this name.
 std::string link_of(std::size_t source) { return fmt::format("podium-source-{}-folder", source); }
 
+/// The names of a source's copy and of its object begin so, and nvcc's own files have this in theirs.
+std::string stem_of(std::size_t source) { return fmt::format("podium-source-{}.", source); }
+
 template <class T, class More>
 void append(std::vector<T>& all, const More& more) {
   all.insert(all.end(), std::begin(more), std::end(more));
@@ -37,6 +41,16 @@ void append(std::vector<T>& all, const More& more) {
 void replace_all(std::string& text, const std::string& from, const std::string& to) {
   for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
     text.replace(at, from.size(), to);
+}
+
+/// Replaces each whole name of a file that has `part` in it.
+void replace_names(std::string& text, const std::string& part, const std::string& to) {
+  constexpr const char* delimiters = " \t\n:;()'`\"";
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += to.size()) {
+    const std::size_t end = text.find_first_of(delimiters, at);
+    at = text.find_last_of(delimiters, at) + 1;
+    text.replace(at, end - at, to);
+  }
 }
 
 const Compiler& require_compiler(const fs::path& file) {
@@ -71,8 +85,8 @@ std::string first_error(const std::string& output) {
   constexpr std::size_t longest_line = 300;
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
-    for (const char* sign :
-         {"error:", "error #", "error   :", "fatal   :", "undefined reference", "cannot find"}) {
+    for (const char* sign : {"error:", "error #", "error   :", "fatal   :", "undefined reference",
+                             "multiple definition", "cannot find", "relocation "}) {
       if (line.find(sign) != std::string::npos) return line.substr(0, longest_line);
     }
   }
@@ -147,7 +161,7 @@ class Builder {
     inputs_.insert(recipe_.further.begin(), recipe_.further.end());
     Words objects;
     for (const fs::path& source : sources) {
-      objects.push_back(fmt::format("{}.o", objects.size()));
+      objects.push_back(stem_of(objects.size()) + "o");
       compile(source, objects.size() - 1);
     }
     link(objects);
@@ -158,7 +172,7 @@ class Builder {
  private:
   /// Copies the source into the scratch folder, so that messages still name the original.
   std::string copy_source(const fs::path& source, std::size_t number, const std::string& link) {
-    std::string name = fmt::format("submission{}{}", number, source.extension().string());
+    std::string name = stem_of(number) + source.extension().string().substr(1);
     std::string text = number == 0 ? recipe_.text : read_bounded(source, recipe_.rules.limits.source_bytes);
     if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
     std::ofstream copy(scratch_.path() / name, std::ios::binary);
@@ -180,8 +194,10 @@ class Builder {
       words.push_back(fmt::format("{}-iquote{}", is_gpu_source(source) ? "-Xcompiler=" : "", link));
     append(words, Words{"-MD", "-MF", "rule.d", "-c",
                         is_copied ? copy_source(source, number, link) : source.string(), "-o",
-                        fmt::format("{}.o", number)});
+                        stem_of(number) + "o"});
+    if (!recipe_.rules.keep.empty()) words.emplace_back(is_gpu_source(source) ? "--keep" : "-save-temps");
     execute(words);
+    if (!recipe_.rules.keep.empty()) keep_code(source, number);
 
     const std::vector<fs::path> homes = compiler_homes(recipe_);
     for (const fs::path& named : parse_make_rule(read_bounded(scratch_.path() / "rule.d"))) {
@@ -194,6 +210,39 @@ class Builder {
       }
       inputs_.insert(input);
     }
+  }
+
+  /// Saves what the compiler has just made of a source, under the source's name.
+  void keep_code(const fs::path& source, std::size_t number) const {
+    const std::string name = (number == 0 ? "" : fmt::format("{}-", number)) + source.stem().string();
+    for (const fs::path& file : fs::directory_iterator(scratch_.path())) {
+      const fs::path kind = file.extension();
+      if (kind != ".s" && kind != ".ptx" && kind != ".cubin") continue;
+      // With several architectures, nvcc puts each between the stem and the extension.
+      const std::string rest = file.stem().extension();
+      const bool names_arch = rest.starts_with(".sm_") || rest.starts_with(".compute_");
+      write_atomically(recipe_.rules.keep / (name + (names_arch ? rest : "") + kind.string()),
+                       read_bounded(file));
+      fs::remove(file);
+    }
+  }
+
+  /// The command names the user's files, and so can be run again.
+  void keep_command(const Words& words) {
+    for (const std::string& word : words) {
+      commands_ += shell_word(word.ends_with(".o") ? word : with_users_names(word));
+      commands_ += &word == &words.back() ? '\n' : ' ';
+    }
+    write_atomically(recipe_.rules.keep / "commands.txt", commands_);
+  }
+
+  [[nodiscard]] std::string with_users_names(std::string text) const {
+    const std::vector<fs::path> sources = sources_of(recipe_);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      replace_all(text, link_of(i), sources[i].parent_path());
+      replace_names(text, stem_of(i), sources[i]);
+    }
+    return text;
   }
 
   void link(const Words& objects) {
@@ -232,10 +281,9 @@ class Builder {
     const Limits& whole = recipe_.rules.limits;
     Limits left = whole;
     left.compile_s -= clock_.elapsed_s();
+    if (!recipe_.rules.keep.empty()) keep_command(words);
     Completion completion = run_process(enclose(words, enclosure_), left);
-    const std::vector<fs::path> sources = sources_of(recipe_);
-    for (std::size_t i = 0; i < sources.size(); ++i)
-      replace_all(completion.output, link_of(i), sources[i].parent_path());
+    completion.output = with_users_names(std::move(completion.output));
     output_ += completion.output;
     if (completion.succeeded()) return;
 
@@ -270,6 +318,7 @@ class Builder {
   Enclosure enclosure_;
   Stopwatch clock_;
   std::set<fs::path> inputs_;
+  std::string commands_;
 };
 
 /// A failed build is the submission's fault only if a trivial file of the same kind can be built. The user's
@@ -331,7 +380,7 @@ std::vector<fs::path> Recipe::library_homes() const {
 
 Built build_library(const Recipe& recipe, const BuildCache& cache, std::string& output) {
   const std::string key = key_of(recipe);
-  if (std::optional<Built> cached = cache.find(key)) {
+  if (std::optional<Built> cached = recipe.rules.keep.empty() ? cache.find(key) : std::nullopt) {
     output = cached->output;
     return *std::move(cached);
   }

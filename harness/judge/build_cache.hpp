@@ -21,6 +21,8 @@ class BuildCache {
   /// Without a folder it uses the user's, or failing that one that lasts as long as this process.
   explicit BuildCache(const std::filesystem::path& folder);
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
   /// Nothing if one of the entry's inputs has changed, or an absent file has appeared.
   [[nodiscard]] std::optional<Built> find(const std::string& key) const;
   /// Returns the entry with the cache's own copy of the library. It will not be found again if an input

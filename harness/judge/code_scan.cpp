@@ -1,6 +1,8 @@
 #include "harness/judge/code_scan.hpp"
 
 #include <algorithm>
+#include <set>
+#include <sstream>
 
 namespace podium {
 namespace {
@@ -9,6 +11,24 @@ std::string_view skip_blanks(std::string_view text) {
   while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with("/*"))
     text.remove_prefix(std::max<std::size_t>(comment_length(text), 1));
   return text;
+}
+
+/// Each comment and string becomes one blank.
+std::string bare_code(std::string_view source) {
+  std::string code;
+  while (!source.empty()) {
+    const std::size_t skipped = std::max(comment_length(source), string_length(source));
+    code += skipped > 0 ? ' ' : source.front();
+    source.remove_prefix(std::max<std::size_t>(skipped, 1));
+  }
+  return code;
+}
+
+std::string single_spaced(const std::string& text) {
+  std::istringstream words(text);
+  std::string spaced;
+  for (std::string word; words >> word;) spaced += (spaced.empty() ? "" : " ") + word;
+  return spaced;
 }
 
 }  // namespace
@@ -41,6 +61,47 @@ std::vector<std::string> quoted_includes(std::string_view source) {
     if (name.size() > 2 && name.ends_with('"')) names.emplace_back(name.substr(1, name.size() - 2));
   }
   return names;
+}
+
+std::map<std::string, std::string> defined_macros(std::string_view source) {
+  std::map<std::string, std::string> macros;
+  std::set<std::string> seen;
+  std::istringstream lines(bare_code(source));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    char sign = 0;
+    std::string directive;
+    std::string name;
+    std::string value;
+    if (!(words >> sign >> directive >> name) || sign != '#' || directive != "define") continue;
+    std::getline(words, value);
+    macros[name] = single_spaced(value);
+    if (!seen.insert(name).second || name.find('(') != std::string::npos) macros.erase(name);
+  }
+  return macros;
+}
+
+std::optional<std::vector<std::string>> parameters_of(std::string_view source, const std::string& function) {
+  const std::string code = single_spaced(bare_code(source));
+  const auto after_blank = [&](std::size_t at) { return at + (code[at] == ' ' ? 1 : 0); };
+  for (std::size_t at = 0; (at = code.find(" " + function, at)) != std::string::npos;) {
+    at = after_blank(at + 1 + function.size());
+    if (code[at] != '(') continue;
+    std::vector<std::string> parameters(1);
+    for (int depth = 0; ++at < code.size() && (depth > 0 || code[at] != ')');) {
+      depth += (code[at] == '(' || code[at] == '<' ? 1 : 0) - (code[at] == ')' || code[at] == '>' ? 1 : 0);
+      if (depth == 0 && code[at] == ',') {
+        parameters.emplace_back();
+      } else {
+        parameters.back() += code[at];
+      }
+    }
+    if (at == code.size() || code[after_blank(at + 1)] != '{') continue;
+    std::ranges::transform(parameters, parameters.begin(), single_spaced);
+    if (parameters.front().empty() || parameters.front() == "void") parameters.clear();
+    return parameters;
+  }
+  return std::nullopt;
 }
 
 }  // namespace podium

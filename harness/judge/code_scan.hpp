@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,5 +17,11 @@ std::size_t string_length(std::string_view text);
 
 /// The names in its #include "..." lines, outside comments.
 std::vector<std::string> quoted_includes(std::string_view source);
+
+/// The macros without parameters that it defines once, and so beyond doubt.
+std::map<std::string, std::string> defined_macros(std::string_view source);
+
+/// The parameters with which it defines the function, as they are written; nothing if it does not.
+std::optional<std::vector<std::string>> parameters_of(std::string_view source, const std::string& function);
 
 }  // namespace podium

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <future>
+#include <mutex>
 
 #include "harness/base/host.hpp"
 #include "harness/base/parallel.hpp"
@@ -12,6 +12,7 @@
 #include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/build.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "harness/judge/linkage.hpp"
 #include "harness/judge/ptxas_report.hpp"
 #include "harness/judge/refusal.hpp"
@@ -27,7 +28,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t longest_kept_output = 16384;
 
-/// What all files of one call have in common.
+/// What the files of one call that share their rules have in common.
 struct Batch {
   BuildRules rules;
   int arch = 0;
@@ -46,13 +47,40 @@ std::vector<fs::path> true_paths(const std::vector<fs::path>& paths) {
   return found;
 }
 
-void read_declarations(const std::string& text, const BuildRules& rules, Declarations& declarations) {
-  declarations.add_leading_comment(text);
+BuildRules with_true_paths(BuildRules rules) {
+  rules.include_folders = true_paths(rules.include_folders);
+  rules.library_folders = true_paths(rules.library_folders);
+  rules.extra_sources = true_paths(rules.extra_sources);
+  for (const fs::path& source : rules.extra_sources) {
+    if (language_of(source) == nullptr)
+      throw UsageError(fmt::format("{} is not a {} file", source.string(), list_extensions()));
+  }
+  return rules;
+}
+
+void read_declarations(const std::string& text, const BuildRules& rules, Submission& submission) {
+  Macros macros = defined_macros(text);
+  for (const std::string& flag : submission.on_gpu ? rules.cuda_flags : rules.host_flags) {
+    if (flag.starts_with("-D")) define_macro(flag.substr(2), macros);
+  }
+  for (const auto& [name, value] : submission.defines) macros[name] = value;
+  Declarations& declarations = submission.declarations;
+  declarations.add_leading_comment(text, macros);
   if (!rules.allow_declarations && !declarations.text.empty()) {
     throw Refusal(Verdict::rule_violation, fmt::format("declares '{}', and the rules allow no declarations",
                                                        declarations.text.front()));
   }
-  for (const std::string& line : rules.declarations) declarations.add(line);
+  for (const std::string& line : rules.declarations) declarations.add(line, macros);
+}
+
+/// Distinct names stay distinct, and none leads out of the folder.
+std::string folder_name(const std::string& entry) {
+  std::string name;
+  for (const char c : entry) {
+    const bool is_special = c == '/' || c == '%' || (c == '.' && name.empty());
+    name += is_special ? fmt::format("%{:X}", int{c}) : std::string(1, c);
+  }
+  return name;
 }
 
 void build_source(const fs::path& path, const Source& given, const Batch& batch, Submission& submission) {
@@ -76,14 +104,21 @@ void build_source(const fs::path& path, const Source& given, const Batch& batch,
   for (const fs::path& folder : rules.library_folders)
     submission.build_options.push_back("-L" + folder.string());
   for (const std::string& library : rules.libraries) submission.build_options.push_back("-l" + library);
-  read_declarations(recipe.text, rules, submission.declarations);
+  read_declarations(recipe.text, rules, submission);
   for (const fs::path& source : given.further) submission.build_options.push_back(source.filename());
   std::ranges::copy(given.include_folders, std::back_inserter(recipe.rules.include_folders));
 
   if (!rules.single_file) add_local_headers(path, batch.sources, recipe.local_headers);
   for (const fs::path& source : rules.extra_sources)
     add_local_headers(source, batch.sources, recipe.local_headers);
+  if (!rules.keep.empty()) recipe.rules.keep /= folder_name(submission.entry_name());
   const Built built = build_library(recipe, batch.cache, submission.compiler_output);
+  for (const int line : late_declarations(recipe.text)) {
+    submission.compiler_output += fmt::format(
+        "{}:{}: warning: this declaration is ignored; they count only above the first line of code, #include "
+        "and #define too\n",
+        path.string(), line);
+  }
   submission.library = built.library;
   submission.dependencies = recipe.library_homes();
   std::string hashes;
@@ -109,7 +144,7 @@ void take_prebuilt(const fs::path& path, const Batch& batch, Submission& submiss
   submission.source_sha256 = sha256_hex(bytes);
   submission.library = path;
   submission.dependencies = batch.rules.library_folders;
-  read_declarations("", batch.rules, submission.declarations);
+  read_declarations("", batch.rules, submission);
   const ElfFile file = read_elf(bytes, true);
   submission.on_gpu = file.has_gpu_code;
   for (const std::string& name : file.needed) {
@@ -129,6 +164,9 @@ void take_prebuilt(const fs::path& path, const Batch& batch, Submission& submiss
 void inspect_library(const BuildRules& rules, Submission& submission) {
   const ElfFile file = read_elf(read_bounded(submission.library), true);
   submission.exports = exported_entry_points(file.functions);
+  for (const std::string& name : mangled_preparations(file.functions))
+    submission.compiler_output +=
+        fmt::format("warning: {} is never called, as it is not extern \"C\"\n", name);
   submission.uses_vendor = std::ranges::any_of(libraries_called(file, rules),
                                                [](const auto& call) { return call.first != "cuda"; });
   std::vector<const Problem*> solved;
@@ -177,33 +215,37 @@ bool is_prebuilt(const fs::path& file) {
 }
 
 std::vector<std::shared_ptr<const Submission>> compile(std::span<const Source> sources,
-                                                       const BuildRules& rules, int arch) {
+                                                       const BuildRules& rules, int arch,
+                                                       const std::function<void(std::size_t)>& on_begun) {
   if (const std::string obstacle = lockdown_obstacle(); !obstacle.empty())
     throw MachineError("no submission can run, since " + obstacle);
   if (rules.require_sandbox && !sandbox_obstacle().empty())
     throw MachineError("a sandbox is required, but " + sandbox_obstacle());
-  Batch batch{.rules = rules,
-              .arch = arch,
-              .sandboxed = (rules.use_sandbox || rules.require_sandbox) && sandbox_obstacle().empty(),
-              .cache = BuildCache(rules.cache)};
-  batch.rules.include_folders = true_paths(rules.include_folders);
-  batch.rules.library_folders = true_paths(rules.library_folders);
-  batch.rules.extra_sources = true_paths(rules.extra_sources);
-  for (const fs::path& source : batch.rules.extra_sources) {
-    if (language_of(source) == nullptr)
-      throw UsageError(fmt::format("{} is not a {} file", source.string(), list_extensions()));
-  }
+  Batch common{.arch = arch,
+               .sandboxed = (rules.use_sandbox || rules.require_sandbox) && sandbox_obstacle().empty(),
+               .cache = BuildCache(rules.cache)};
   for (const Source& source : sources) {
     std::error_code ignored;
-    batch.sources.insert(fs::canonical(source.path, ignored));
+    common.sources.insert(fs::canonical(source.path, ignored));
+  }
+  std::map<const BuildRules*, Batch> batches;
+  for (const Source& source : sources) {
+    if (const auto [batch, is_new] = batches.try_emplace(source.rules.get(), common); is_new)
+      batch->second.rules = with_true_paths(source.rules ? *source.rules : rules);
   }
 
   std::vector<std::shared_ptr<const Submission>> submissions(sources.size());
-  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::size_t next = 0;
+  const auto take_next = [&] {
+    const std::scoped_lock lock(mutex);
+    if (on_begun && next < sources.size()) on_begun(next);
+    return next++;
+  };
   const auto work = [&] {
-    for (std::size_t i = next++; i < sources.size(); i = next++) {
-      submissions[i] = std::make_shared<Submission>(compile_one(sources[i], batch));
-    }
+    for (std::size_t i = take_next(); i < sources.size(); i = take_next())
+      submissions[i] =
+          std::make_shared<Submission>(compile_one(sources[i], batches.at(sources[i].rules.get())));
   };
   constexpr std::uint64_t usual_compiler_bytes = std::uint64_t{1} << 30U;
   const std::size_t threads =

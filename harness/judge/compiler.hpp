@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,6 +15,8 @@
 
 namespace podium {
 
+struct BuildRules;
+
 struct Source {
   std::string name;
   std::filesystem::path path;  ///< A .c, .cpp or .cu file, or a prebuilt .so.
@@ -25,6 +28,7 @@ struct Source {
   std::vector<std::filesystem::path> include_folders;
   /// The functions that it should define, with their declarations. These need no extern "C".
   std::map<std::string, std::string> wanted;
+  std::shared_ptr<const BuildRules> rules;  ///< If given, in place of those for all files.
 };
 
 bool is_prebuilt(const std::filesystem::path& file);
@@ -52,13 +56,17 @@ struct BuildRules {
   bool use_sandbox = true;  ///< If there is one.
   bool require_sandbox = false;
   std::filesystem::path cache;  ///< If empty, the user's.
+  /// If given, each submission gets a folder in it with the compilers' commands, assembly, PTX and cubins.
+  std::filesystem::path keep;
 };
 
 /// Compiles in parallel, for a card of compute capability `arch` times ten, or 0 for none in particular. What
 /// is wrong with a file, even that it cannot be read, is its Submission::status. What is wrong with the
-/// machine (no C compiler, a full disk, a required sandbox missing) is a MachineError.
+/// machine (no C compiler, a full disk, a required sandbox missing) is a MachineError. `on_begun` is told
+/// each source's position, by one thread at a time.
 std::vector<std::shared_ptr<const Submission>> compile(std::span<const Source> sources,
-                                                       const BuildRules& rules, int arch);
+                                                       const BuildRules& rules, int arch,
+                                                       const std::function<void(std::size_t)>& on_begun = {});
 
 /// The versions of the compilers that `compile` would use, on one line.
 std::string describe_toolchain();

@@ -54,20 +54,27 @@ void examine_rivals(Testbed& testbed, std::span<Job> jobs, const EvaluationOptio
   }
 }
 
-void leave_out_idle_yardsticks(const Testbed& testbed, Job& job) {
+bool is_timed_anyway(const Rival& rival, const EvaluationOptions& options) {
+  return options.time_anyway && rival.is_submission() && ran_safely(rival.finding);
+}
+
+void leave_out_idle_yardsticks(const Testbed& testbed, Job& job, const EvaluationOptions& options) {
   const auto can_be_timed = [&](const Rival& rival) {
-    if (!rival.is_submission() || !rival.alive()) return false;
+    if (!rival.is_submission() || (!rival.alive() && !is_timed_anyway(rival, options))) return false;
     return testbed.admit(*rival.variant, job.task).passed();
   };
-  if (std::ranges::none_of(job.rivals, can_be_timed))
+  if (options.check_only || std::ranges::none_of(job.rivals, can_be_timed))
     std::erase_if(job.rivals, std::not_fn(&Rival::is_submission));
 }
 
 /// Diagnoses the submissions that failed in this case, and ranks the records.
-std::vector<Record> conclude(Testbed& testbed, Job& job, Mode mode, const EvaluationOptions& options) {
+std::vector<Record> conclude(Testbed& testbed, Job& job, Timing& timing, Mode mode,
+                             const EvaluationOptions& options) {
   std::vector<Record> records;
   for (Rival& rival : job.rivals) {
     records.push_back(record_of(testbed, job, mode, rival, options.files));
+    if (is_timed_anyway(rival, options))
+      records.back().unverified_median_s = timing.measure_unverified(rival, mode);
     if (!rival.is_submission() || !rival.failed_on) continue;
     testbed.keep_only({});
     Finding finding = rival.finding;
@@ -94,7 +101,7 @@ void evaluate(Testbed& testbed, std::vector<Job> jobs, const EvaluationOptions& 
   for (std::size_t number = 0; number < jobs.size(); ++number) {
     Job& job = jobs[number];
     const Task& task = job.task;
-    if (options.for_submissions_alone) leave_out_idle_yardsticks(testbed, job);
+    if (options.for_submissions_alone || options.check_only) leave_out_idle_yardsticks(testbed, job, options);
     testbed.confine(job.threads);
     std::optional<Timing> timing;
     for (const Mode mode : job.modes) {
@@ -105,13 +112,19 @@ void evaluate(Testbed& testbed, std::vector<Job> jobs, const EvaluationOptions& 
         timing.emplace(testbed, job, options.files, options.sampling,
                        derive_seed(options.seed, fmt::format("job {}", number)));
       try {
-        options.once ? timing->call_once() : timing->measure(mode);
+        if (options.once) {
+          timing->call_once();
+        } else if (options.check_only) {
+          timing->check();
+        } else {
+          timing->measure(mode);
+        }
       } catch (const NoAnswer& error) {
         if (options.files.empty() || options.once) throw;
         throw NoAnswer(
             fmt::format("{} in {}: {}", options.files.front().name, name_of(task.dtype), error.what()));
       }
-      observer.on_case(job, conclude(testbed, job, mode, options));
+      observer.on_case(job, conclude(testbed, job, *timing, mode, options));
       if (options.stops_at_failure && has_lost_a_submission(job)) return;
       // A failure is explained once.
       for (Rival& rival : job.rivals) {

@@ -22,6 +22,10 @@ struct EvaluationOptions {
   /// It ends with the first case that a submission does not pass. If one fails the awkward cases, that is
   /// all.
   bool stops_at_failure = false;
+  /// Nobody is timed: submissions are only verified at each job's size.
+  bool check_only = false;
+  /// A submission that fails, but runs safely, gets Record::unverified_median_s.
+  bool time_anyway = false;
 };
 
 struct Observer {

@@ -54,6 +54,12 @@ std::map<std::string, std::vector<DType>> entry_points_where(
   return found;
 }
 
+bool has_mangled(const std::set<std::string>& functions, const std::string& name) {
+  const std::string mangled = fmt::format("_Z{}{}", name.size(), name);
+  const auto next = functions.lower_bound(mangled);
+  return next != functions.end() && next->starts_with(mangled);
+}
+
 }  // namespace
 
 std::vector<std::string> known_libraries() { return {"cublas", "cusolver", "cuda", "openblas"}; }
@@ -115,9 +121,7 @@ std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<s
 
   std::string example;
   entry_points_where([&](const std::string& symbol) {
-    const std::string mangled = fmt::format("_Z{}{}", symbol.size(), symbol);
-    const auto next = functions.lower_bound(mangled);
-    if (next != functions.end() && next->starts_with(mangled)) {
+    if (has_mangled(functions, symbol)) {
       throw Refusal(Verdict::compile_error, fmt::format("{} must be declared extern \"C\"", symbol));
     }
     if (example.empty() || symbol == "gemm_f32") example = symbol;
@@ -129,6 +133,16 @@ std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<s
           "{}exports no function named PROBLEM_TYPE, such as {}; 'podium new' writes one",
           functions.contains("main") ? "is a program with main, which the judge does not call. It " : "",
           example));
+}
+
+std::vector<std::string> mangled_preparations(const std::set<std::string>& functions) {
+  std::vector<std::string> names;
+  entry_points_where([&](const std::string& symbol) {
+    const std::string name = symbol + "_prepare";
+    if (!functions.contains(name) && has_mangled(functions, name)) names.push_back(name);
+    return false;
+  });
+  return names;
 }
 
 std::map<std::string, std::vector<DType>> mentioned_entry_points(const std::string& source) {

@@ -27,6 +27,9 @@ std::vector<std::string> words_for_wanted(const std::set<std::string>& functions
 /// meant, if there are none.
 std::map<std::string, std::vector<DType>> exported_entry_points(const std::set<std::string>& functions);
 
+/// The functions PROBLEM_TYPE_prepare that are among `functions` only under C++'s names.
+std::vector<std::string> mangled_preparations(const std::set<std::string>& functions);
+
 /// Those whose names occur in a source. It says which task a file that does not compile has failed.
 std::map<std::string, std::vector<DType>> mentioned_entry_points(const std::string& source);
 

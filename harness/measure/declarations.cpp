@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <iterator>
 #include <sstream>
 
@@ -22,12 +21,25 @@ constexpr std::size_t most_declarations = 32;
 constexpr std::size_t longest_declaration = 200;
 constexpr const char* blanks = " \t\r\n\f\v";
 
-Index parse_count(std::string_view text, Index most) {
-  Index number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && stop == text.data() + text.size() && number >= 1 && number <= most)
-    return number;
+Index parse_count(std::string_view text, const Macros& macros, Index most) {
+  const Index number = value_of(text, macros);
+  if (number >= 1 && number <= most) return number;
   throw UsageError(fmt::format("'{}' is not a whole number from 1 to {}", printable(text), most));
+}
+
+/// What follows "podium:" on each line that begins so, by the line's number.
+std::map<int, std::string> marked_lines(std::string_view text) {
+  constexpr std::string_view marker = "podium:";
+  std::map<int, std::string> found;
+  std::istringstream lines{std::string(text)};
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    const std::size_t start = line.find_first_not_of(" \t/*");
+    if (start == std::string::npos || line.compare(start, marker.size(), marker) != 0) continue;
+    line.erase(0, start + marker.size());
+    found[number] = line.substr(0, std::min({line.find("*/"), line.find("//"), line.find('\r')}));
+  }
+  return found;
 }
 
 /// The length of the comments and blanks with which the source begins.
@@ -52,7 +64,7 @@ void require_name(const std::string& name, const std::set<std::string>& known, s
 
 }  // namespace
 
-void Declarations::add(std::string_view line) {
+void Declarations::add(std::string_view line, const Macros& macros) {
   if (line.size() > longest_declaration || text.size() >= most_declarations) {
     throw UsageError("the declarations are too long");
   }
@@ -61,12 +73,13 @@ void Declarations::add(std::string_view line) {
   std::istringstream stream(spaced);
   std::string keyword;
   stream >> keyword;
-  const Words words(std::istream_iterator<std::string>(stream), {});
+  Words words(std::istream_iterator<std::string>(stream), {});
 
   if (keyword == "tight" && words.empty()) {
     tight = true;
   } else if (keyword == "align" && words.size() == 1) {
-    alignment_bytes = parse_count(words[0], Workspace::alignment);
+    alignment_bytes = parse_count(words[0], macros, Workspace::alignment);
+    words[0] = fmt::to_string(alignment_bytes);
     if (!std::has_single_bit(static_cast<std::size_t>(alignment_bytes))) {
       throw UsageError("an alignment must be a power of two");
     }
@@ -75,10 +88,12 @@ void Declarations::add(std::string_view line) {
   } else if (keyword == "column-major" && !words.empty()) {
     column_major.insert(words.begin(), words.end());
   } else if (keyword == "multiple" && !words.empty()) {
-    for (const std::string& word : words) {
+    for (std::string& word : words) {
       const std::size_t sign = word.find('=');
       if (sign == std::string::npos) throw UsageError("write multiples as in 'multiple m=128 k=8'");
-      multiples[word.substr(0, sign)] = parse_count(word.substr(sign + 1), largest_multiple);
+      const std::string name = word.substr(0, sign);
+      multiples[name] = parse_count(word.substr(sign + 1), macros, largest_multiple);
+      word = fmt::format("{}={}", name, multiples[name]);
     }
   } else {
     throw UsageError(
@@ -89,16 +104,10 @@ void Declarations::add(std::string_view line) {
   text.push_back(words.empty() ? keyword : fmt::format("{} {}", keyword, fmt::join(words, " ")));
 }
 
-void Declarations::add_leading_comment(std::string_view source) {
-  constexpr std::string_view marker = "podium:";
-  std::istringstream comment{std::string(source.substr(0, leading_comment_length(source)))};
-  int number = 1;
-  for (std::string line; std::getline(comment, line); ++number) {
-    const std::size_t start = line.find_first_not_of(" \t/*");
-    if (start == std::string::npos || line.compare(start, marker.size(), marker) != 0) continue;
-    line.erase(0, start + marker.size());
+void Declarations::add_leading_comment(std::string_view source, const Macros& macros) {
+  for (const auto& [number, line] : marked_lines(source.substr(0, leading_comment_length(source)))) {
     try {
-      add(line.substr(0, std::min({line.find("*/"), line.find("//"), line.find('\r')})));
+      add(line, macros);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("line {}: {}", number, error.what()));
     }
@@ -123,6 +132,16 @@ void Declarations::require_known_names(const std::vector<const Problem*>& proble
   for (const auto& [name, multiple] : multiples) require_name(name, extents, "multiple");
   for (const std::string& name : reads) require_name(name, outputs, "reads");
   for (const std::string& name : column_major) require_name(name, operands, "column-major");
+}
+
+std::vector<int> late_declarations(std::string_view source) {
+  const auto heeded = marked_lines(source.substr(0, leading_comment_length(source)));
+  std::vector<int> numbers;
+  for (const auto& [number, line] : marked_lines(source)) {
+    const bool names_the_namespace = line.starts_with(':');
+    if (!heeded.contains(number) && !names_the_namespace) numbers.push_back(number);
+  }
+  return numbers;
 }
 
 std::set<std::size_t> operands_named(const Problem& problem, const std::set<std::string>& names) {

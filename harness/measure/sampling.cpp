@@ -151,7 +151,8 @@ class Rounds {
   void end_turn(Rival& rival, bool verified) {
     if (verified) {
       rival.answer = staged_.verify(*rival.variant);
-      rival.note(rival.answer.finding);
+      if (!rules_.excuses_wrong_answers || !ran_safely(rival.answer.finding))
+        rival.note(rival.answer.finding);
       rival.checked_by = staged_.verifier().method();
     }
     if (rival.is_submission()) wait_until_idle();

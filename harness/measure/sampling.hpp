@@ -18,7 +18,13 @@ struct SamplingRules {
   /// The order decides points. So submissions are timed again in fresh guests and newly drawn heats, and the
   /// samples are pooled.
   bool decisive = false;
+  bool excuses_wrong_answers = false;  ///< For times that nothing will be ranked by.
 };
+
+/// Whether a failure leaves a call that can be timed: it came back, and kept to its operands.
+inline bool ran_safely(const Finding& finding) {
+  return finding.verdict == Verdict::wrong_answer || finding.verdict == Verdict::input_modified;
+}
 
 /// A longer call needs no warm-up, and gets fewer samples.
 inline constexpr double slow_call_s = 0.05;

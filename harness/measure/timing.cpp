@@ -56,6 +56,12 @@ void pool(Measurements& later, const Measurements& earlier) {
   later.anchor_s.reset();
 }
 
+/// Keeps what a diagnosis needs of a submission that has just failed.
+void note_failure(Testbed& testbed, const Task& task, Rival& rival) {
+  rival.failed_on = rival.failed_on.value_or(task);
+  rival.output = testbed.runner_for(*rival.variant).worker().printed();
+}
+
 std::vector<std::size_t> positions_up_to(std::size_t count) {
   std::vector<std::size_t> positions(count);
   std::iota(positions.begin(), positions.end(), 0);
@@ -111,6 +117,31 @@ void Timing::call_once() {
       if (rival.alive() || is_failure(rival.finding.verdict)) break;
     }
   }
+}
+
+void Timing::check() {
+  for (Rival& rival : rivals_) {
+    if (!rival.alive()) continue;
+    testbed_.keep_only({&rival.variant, 1});
+    run_gates(testbed_, task_, {&rival, 1}, next_seed());
+    if (rival.alive()) {
+      StagedTask staged(testbed_, task_);
+      staged.stage(next_seed(), files_);
+      rival.note(staged.run_and_verify(*rival.variant).finding);
+      rival.checked_by = staged.verifier().method();
+    }
+    if (is_failure(rival.finding.verdict)) note_failure(testbed_, task_, rival);
+  }
+}
+
+std::optional<double> Timing::measure_unverified(const Rival& failed, Mode mode) {
+  Rival rival{.variant = failed.variant, .finding = testbed_.admit(*failed.variant, task_)};
+  SamplingRules lenient = rules_;
+  lenient.budget_s /= static_cast<double>(rivals_.size());
+  lenient.excuses_wrong_answers = true;
+  take_samples(testbed_, task_, {&rival, 1}, mode, lenient, next_seed(), files_);
+  testbed_.keep_only({});
+  return rival.alive() ? std::optional(estimate_median(rival.measured.samples_s).value) : std::nullopt;
 }
 
 /// One process can be lucky for as long as it lives, and rivals in different heats do not meet the same
@@ -194,10 +225,8 @@ void Timing::measure_heat(std::span<const std::size_t> positions, Mode mode) {
       audit_times(rival, find_problem(task_.problem).work(task_), testbed_.machine(), mode);
       if (rival.measured.witnesses.empty() || !files_.empty()) rival.measured.doubts[Doubt::unwitnessed] = 0;
     }
-    if (rival.is_submission() && rivals_[positions[i]].alive() && is_failure(rival.finding.verdict)) {
-      rival.failed_on = rival.failed_on.value_or(task_);
-      rival.output = testbed_.runner_for(*rival.variant).worker().printed();
-    }
+    if (rival.is_submission() && rivals_[positions[i]].alive() && is_failure(rival.finding.verdict))
+      note_failure(testbed_, task_, rival);
     rivals_[positions[i]] = std::move(rival);
   }
 }

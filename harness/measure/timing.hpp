@@ -19,6 +19,10 @@ class Timing {
   void measure(Mode mode);
   /// Each rival makes one verified call, with the first of its routines that takes the task.
   void call_once();
+  /// Each rival passes the gates and makes a verified call, and gets no time.
+  void check();
+  /// The median time of a submission whose answers are wrong; nothing unless all its calls run safely.
+  std::optional<double> measure_unverified(const Rival& failed, Mode mode);
 
  private:
   void measure_again(Mode mode);

@@ -50,6 +50,7 @@ void for_each_field(MaybeConst<Record> auto& record, const auto& visit) {
   visit("samples_s", record.samples_s);
   visit("median_s", record.median_s);
   visit("median_interval_s", record.median_interval_s);
+  visit("unverified_median_s", record.unverified_median_s);
   visit("transfer_s", record.transfer_s);
   visit("ceiling", record.ceiling);
   visit("peak_flops", record.peak_flops);

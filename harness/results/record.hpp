@@ -50,7 +50,7 @@ struct Record {
   std::string error_unit;
   std::string checked_by;  ///< Where the reference came from.
 
-  // How long it took. Only a record that passed has times.
+  // How long it took. Only a record that passed has samples.
   double flops = 0;                   ///< Operations in one call.
   double bytes = 0;                   ///< The least memory traffic of one call.
   std::optional<bool> rate_in_bytes;  ///< True if the problem's speed is stated in bytes a second.
@@ -59,6 +59,7 @@ struct Record {
   std::vector<double> samples_s;
   std::optional<double> median_s;
   std::optional<Interval> median_interval_s;
+  std::optional<double> unverified_median_s;  ///< Of a record that did not pass. Nothing is ranked by it.
   std::optional<double> transfer_s;  ///< GPU rows outside host mode: measured time to move the operands.
   std::string ceiling;               ///< The key in Machine::peak_flops of the unit that did the work.
   std::optional<double> peak_flops;  ///< That ceiling in the problem's operations: less for emulation.

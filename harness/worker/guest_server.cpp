@@ -90,7 +90,21 @@ Reply GuestServer::bind(const Request& request) {
                      return plan_call(function, binding, live, executor);
                    });
   if (!on_host) sampler_->reserve_spare();
+  prepare(binding, executor);
   return {};
+}
+
+/// The parent hands over no input until this has returned. What it allocates counts as a call's would.
+void GuestServer::prepare(Binding binding, Executor& executor) {
+  void* const function = dlsym(handle_, (binding.symbol + "_prepare").c_str());
+  if (function == nullptr) return;
+  const Operands& live = sampler_->live();
+  for (std::size_t i = 0; i < live.size(); ++i) executor.fill_poison(live.image(i), live[i].image_bytes);
+  executor.drain();
+  if (!free_at_turn_) free_at_turn_ = executor_->free_bytes();
+  binding.zeroed.clear();
+  plan_call(function, binding, live, executor).run(Workspace(nullptr), executor.stream());
+  executor.drain();
 }
 
 Reply GuestServer::sample(const Request& request) {

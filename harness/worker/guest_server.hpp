@@ -20,6 +20,7 @@ class GuestServer {
  private:
   Reply load(const Request& request);
   Reply bind(const Request& request);
+  void prepare(Binding binding, Executor& executor);
   Reply sample(const Request& request);
   Reply fetch(const Request& request);
 

@@ -16,6 +16,9 @@ class Sampler {
   /// `staged` and `returned` are the two shared blocks, or twice the same.
   Sampler(Executor& executor, Layout layout, std::byte* staged, std::byte* returned, PlanMaker make_plan);
 
+  /// Where the variants work.
+  [[nodiscard]] const Operands& live() const { return live_; }
+
   /// Runs the variant for a moment on other numbers than the sample's. Gives the shortest `host_s`.
   Reply warm_up(const Request& request);
   /// A shorter warm-up, on what the last one left. Gives its duration.
@@ -43,7 +46,7 @@ class Sampler {
   Layout layout_;
   Operands staged_;
   Operands returned_;
-  Operands live_;  ///< Where the variants work.
+  Operands live_;
   std::map<std::pair<std::string, std::size_t>, Plan> plans_;
 };
 
