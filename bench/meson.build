@@ -51,7 +51,7 @@ endforeach
 program = declare_dependency(
   link_whole: static_library(
     'program',
-    'jobs.cpp', 'progress.cpp', 'run_folder.cpp', 'run_record.cpp', 'suite.cpp',
+    'jobs.cpp', 'problem_file.cpp', 'progress.cpp', 'run_folder.cpp', 'run_record.cpp', 'suite.cpp',
     command_sources, built_in_suites, build_info,
     dependencies: [measuring, reports, comparisons, cli11, json, command_dependencies],
     kwargs: plumbing,

@@ -6,6 +6,7 @@
 #include "bench/judge/commentary.hpp"
 #include "bench/matrices/inputs.hpp"
 #include "bench/option_types.hpp"
+#include "bench/problem_file.hpp"
 #include "bench/run_record.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/interrupt.hpp"
@@ -15,7 +16,7 @@ namespace podium {
 namespace {
 
 struct Options {
-  std::string suite = "quick";
+  std::string suite;
   Benchmark overrides;
   std::vector<std::string> inputs;
   InputOptions reading;
@@ -50,7 +51,10 @@ std::vector<FileMatrix> read_inputs(const Options& options, const Suite& suite) 
   return matrices_of(read_operands(request, options.reading));
 }
 
-int run_command(const Options& options) {
+int run_command(Options options) {
+  const std::string& own = options.run.problem_file;
+  const std::string usual = own.empty() ? "quick" : load_problem_file(own).info.name;
+  if (options.suite.empty()) options.suite = usual;
   const Suite suite = load_suite(options.suite);
   const std::vector<Source> sources = options.submissions.sources();
   const std::vector<FileMatrix> files = read_inputs(options, suite);
@@ -84,7 +88,8 @@ int run_command(const Options& options) {
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.add_option("suite", options->suite, "A suite, a suite's file or a problem (default: quick)");
+  add_word(app, "suite", options->suite,
+           "A suite, a suite's file or a problem (default: quick, or that of --problem)");
   add_list(app, "--dtype", options->overrides.dtypes, "Element types, as in f32,f64");
   add_list(app, "--size", options->overrides.sizes,
            "Sizes, as in 1024,4096x512x64, 64..1024 or 64..512+64 (default: 1024)");
@@ -115,6 +120,7 @@ const RegisterCommand registration({
   podium run gemm --size 2048 --mode cold,host --op nn,nt
   podium run gemm --with old=a/gemm.cu new=b/gemm.cu --variants cublas --baseline old
   podium run gemm --with tiled.cu --define TILE=16,32 --define UNROLL=1,4
+  podium run --problem smooth.cpp --size 512x512x8 --with mine.c
   podium run solve --input A.mtx b.mtx)",
     .position = 0,
     .declare = declare,

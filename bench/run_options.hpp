@@ -23,6 +23,7 @@ struct CommandLine {
 struct RunOptions {
   std::map<std::string, std::string> labels;
   std::vector<int> threads;
+  std::string problem_file;
   std::string baseline;
   std::string out;
   SamplingRules sampling;

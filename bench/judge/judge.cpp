@@ -8,6 +8,7 @@
 #include "bench/judge/commentary.hpp"
 #include "bench/judge/rehearsal_hook.hpp"
 #include "bench/option_types.hpp"
+#include "bench/problem_file.hpp"
 #include "bench/run_record.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/interrupt.hpp"
@@ -55,7 +56,7 @@ void keep_yardsticks(Job& job, const std::string& named_baseline) {
   });
 }
 
-std::vector<Job> plan(const Options& options, const Lineup& lineup) {
+std::vector<Job> plan(const Options& options, const Lineup& lineup, const std::string& usual_problem) {
   Suite suite;
   for (const Problem* problem : problems()) {
     std::vector<std::string> types = lineup.types_exported(problem->info.name);
@@ -63,7 +64,7 @@ std::vector<Job> plan(const Options& options, const Lineup& lineup) {
       suite.benchmarks.push_back({.problem = problem->info.name, .dtypes = std::move(types)});
   }
   // A file that names no problem has failed, and its record still needs one.
-  if (suite.benchmarks.empty()) suite.benchmarks.push_back({.problem = "gemm"});
+  if (suite.benchmarks.empty()) suite.benchmarks.push_back({.problem = usual_problem});
 
   std::vector<Job> jobs = plan_jobs(suite, options.overrides, {});
   for (Job& job : jobs) {
@@ -86,10 +87,12 @@ int rehearse(const Options& options, const CLI::App& app) {
 
 int judge_command(const Options& options) {
   const std::vector<Source> sources = options.submissions.sources();
+  const std::string& own = options.run.problem_file;
+  const std::string usual_problem = own.empty() ? "gemm" : load_problem_file(own).info.name;
   catch_interrupts();
   Testbed testbed(options.run.gpu.testbed);
   Lineup lineup = compile_aloud(sources, options.submissions, testbed.usable_arch());
-  std::vector<Job> jobs = plan(options, lineup);
+  std::vector<Job> jobs = plan(options, lineup, usual_problem);
   lineup.enter(jobs, true);
   return run_and_record(testbed, std::move(jobs), options.run,
                         {.examination = options.submissions.examination(), .for_submissions_alone = true},

@@ -6,8 +6,11 @@
 #include "bench/command.hpp"
 #include "bench/jobs.hpp"
 #include "bench/option_types.hpp"
+#include "bench/problem_file.hpp"
 #include "harness/base/atomic_file.hpp"
 #include "harness/base/error.hpp"
+#include "harness/base/process.hpp"
+#include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/starter.hpp"
 #include "harness/measure/submission.hpp"
@@ -19,9 +22,24 @@ struct Options {
   std::string problem;
   std::string file;
   std::string dtype;
+  std::string problem_file;
 };
 
-int new_command(const Options& options) {
+/// Nothing is known of how to solve a user's own problem, so the function is empty.
+void write_outline(const Problem& problem, DType dtype, const Language& language, const Options& options) {
+  const std::string next = printable(fmt::format("podium judge {} --problem {}", shell_word(options.file),
+                                                 shell_word(options.problem_file)));
+  write_atomically(options.file, contest_starter(problem, {&dtype, 1}, language, next, true, true));
+  fmt::print("Wrote {}, which exports an empty {}. Fill that in, and then: {}\n", options.file,
+             symbol_of(options.problem, dtype), next);
+}
+
+int new_command(Options options) {
+  const Problem* const own =
+      options.problem_file.empty() ? nullptr : &load_problem_file(options.problem_file);
+  if (own != nullptr && options.file.empty()) options.file = std::exchange(options.problem, own->info.name);
+  if (options.file.empty())
+    throw UsageError("new needs a problem and a file, as in 'podium new gemm mine.cu'");
   const Problem& problem = find_problem(options.problem);
   const Language* const language = language_of(options.file);
   if (language == nullptr)
@@ -39,6 +57,10 @@ int new_command(const Options& options) {
     require_known({&problem}, {options.dtype}, {});
     types = select_dtypes(problem, {options.dtype});
   }
+  if (&problem == own) {
+    write_outline(problem, types.front(), *language, options);
+    return 0;
+  }
   for (const DType dtype : types) {
     const std::optional<std::string> text = starter_text(problem, dtype, *language, options.file);
     if (!text) continue;
@@ -55,13 +77,16 @@ int new_command(const Options& options) {
 const RegisterCommand registration({
     .name = "new",
     .summary = "Write a submission that passes, to start from",
-    .examples = "Examples:\n  podium new gemm mine.cu\n  podium new solve lu.c --dtype f32",
+    .examples = "Examples:\n  podium new gemm mine.cu\n  podium new solve lu.c --dtype f32\n  podium new "
+                "--problem smooth.cpp mine.c",
     .position = 10,
     .declare = [](CLI::App& app) -> Action {
       const auto options = std::make_shared<Options>();
-      add_word(app, "problem", options->problem, "As podium list names it")->required();
-      add_word(app, "file", options->file, "A new .cu, .cpp or .c file")->required()->type_name("FILE");
+      add_word(app, "problem", options->problem, "As podium list names it; --problem stands in for it")
+          ->required();
+      add_word(app, "file", options->file, "A new .cu, .cpp or .c file")->type_name("FILE");
       add_word(app, "--dtype", options->dtype, "The element type (default: the problem's first)");
+      add_word(app, "--problem", options->problem_file, "A problem of your own")->type_name("FILE");
       return [options] { return new_command(*options); };
     },
 });

@@ -29,11 +29,13 @@ auto guarded(std::string_view part, const Function& function) {
     throw;
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("the organiser's {} says: {}", part, error.what()));
+  } catch (...) {
+    throw UsageError(fmt::format("the organiser's {} threw an exception", part));
   }
 }
 
 Operand as_operand(const own::Operand& operand) {
-  constexpr std::array types = {DType::f32, DType::f64, DType::i32};
+  constexpr std::array types = {DType::f32, DType::f64, DType::i32, DType::f16, DType::bf16};
   constexpr std::array roles = {Role::input, Role::output, Role::in_out};
   return {.name = operand.name,
           .dtype = types.at(static_cast<std::size_t>(operand.type)),
@@ -68,8 +70,13 @@ ProblemInfo describe(const own::Problem& definition) {
           "an operand that is an output or in_out");
 
   const auto is_size = [](const own::Size& check) { return std::ranges::min(check) > 0; };
-  const auto usual = std::ranges::find_if(definition.checks, is_size);
-  const own::Size size = usual != definition.checks.end() ? *usual : own::Size(definition.extents.size(), 1);
+  own::Size size = definition.usual_size;
+  if (size.empty()) {
+    const auto last = std::find_if(definition.checks.rbegin(), definition.checks.rend(), is_size);
+    size = last != definition.checks.rend() ? *last : own::Size(definition.extents.size(), 1);
+  }
+  require(size.size() == definition.extents.size() && is_size(size),
+          "a positive number for each extent in its usual_size");
 
   EntryPoint entry;
   for (const own::Operand& operand : operands)
@@ -103,14 +110,15 @@ class OwnVerifier final : public Verifier {
   }
 
   [[nodiscard]] Finding check(const Operands& results) const override {
-    own::Data answer = data_of(definition_, input_.size, results);
-    std::string fault;
-    try {
-      fault = definition_.verify(input_, expected_, answer);
-    } catch (const std::logic_error& error) {
-      // It passed the reference, so the answer is what it stumbled over.
-      fault = fmt::format("the verifier could not read the answer: {}", error.what());
-    }
+    const own::Data answer = data_of(definition_, input_.size, results);
+    const std::string fault = guarded("verifier", [&] {
+      try {
+        return definition_.verify(input_, expected_, answer);
+      } catch (const std::logic_error& error) {
+        // It passed the reference, so the answer is what it stumbled over. No team may halt a contest so.
+        return fmt::format("the organiser's verifier could not read the answer: {}", error.what());
+      }
+    });
     return {fault.empty() ? Verdict::passed : Verdict::wrong_answer, fault};
   }
 
@@ -133,10 +141,11 @@ class OwnProblem final : public Problem {
       : Problem(describe(definition)), definition_(std::move(definition)) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
-    if (numbers.size() != definition_.extents.size()) return std::nullopt;
-    for (const Operand& operand : operands({.shape = numbers}))
+    const Shape shape = numbers.size() == 1 ? Shape(definition_.extents.size(), numbers.front()) : numbers;
+    if (shape.size() != definition_.extents.size()) return std::nullopt;
+    for (const Operand& operand : operands({.shape = shape}))
       require(operand.rows >= 0 && operand.cols >= 0, "operands whose rows and columns are not negative");
-    return numbers;
+    return shape;
   }
 
   [[nodiscard]] std::vector<Operand> operands(const Task& task) const override {
@@ -152,7 +161,10 @@ class OwnProblem final : public Problem {
       bytes += static_cast<double>(operand.rows) * static_cast<double>(operand.cols) *
                static_cast<double>(size_of(operand.dtype));
     }
-    return {.bytes = bytes, .reference_bytes = bytes};
+    const double flops =
+        definition_.flops ? guarded("flops", [&] { return definition_.flops(task.shape); }) : 0;
+    require(flops >= 0 && std::isfinite(flops), "flops that are finite and not negative");
+    return {.flops = flops, .bytes = bytes, .reference_bytes = bytes};
   }
 
   [[nodiscard]] std::vector<Task> check_cases(DType dtype) const override {
@@ -193,6 +205,7 @@ class OwnProblem final : public Problem {
 };
 
 void register_problem(const std::string& path) {
+  if (!path.ends_with(".so")) return;
   void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const symbol = library != nullptr ? dlsym(library, "podium_own_problem") : nullptr;
   if (symbol == nullptr) throw UsageError(fmt::format("it cannot be loaded: {}", dlerror()));

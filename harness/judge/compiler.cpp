@@ -115,8 +115,7 @@ void build_source(const fs::path& path, const Source& given, const Batch& batch,
   const Built built = build_library(recipe, batch.cache, submission.compiler_output);
   for (const int line : late_declarations(recipe.text)) {
     submission.compiler_output += fmt::format(
-        "{}:{}: warning: this declaration is ignored; they count only above the first line of code, #include "
-        "and #define too\n",
+        "{}:{}: warning: this declaration is ignored; move it to the top, above any #include or code\n",
         path.string(), line);
   }
   submission.library = built.library;
