@@ -78,15 +78,14 @@ bool is_date_or_time(std::string_view text) {
          (text.size() >= with_points && text[2] == '.' && text[5] == '.');
 }
 
-/// Takes the cell at the cursor, and stops at its delimiter or comment. Quotes and brackets shield those.
-std::string_view take_cell(Scanner& text, char delimiter, LeadingNumber& number) {
+}  // namespace
+
+std::string_view take_cell(Scanner& text, char delimiter) {
   skip_padding(text, delimiter);
   const std::string_view rest = text.rest();
   const std::size_t start = text.offset();
-  number = leading_number(rest);
-  if (number.length == 0 && (at_line_end(text) || text.starts_comment(start))) return rest.substr(0, 0);
-  const std::size_t plain =
-      std::find_if_not(rest.begin() + number.length, rest.end(), is_plain) - rest.begin();
+  if (at_line_end(text) || text.starts_comment(start)) return rest.substr(0, 0);
+  const std::size_t plain = std::ranges::find_if_not(rest, is_plain) - rest.begin();
   text.seek(start + std::max(plain, shielded_length(rest)));
   if (delimiter == any_space) {
     skip_word(text);
@@ -110,26 +109,21 @@ std::string_view take_cell(Scanner& text, char delimiter, LeadingNumber& number)
   return text.rest().starts_with(delimiter) ? cell : without_closing_semicolons(cell);
 }
 
-}  // namespace
-
 bool take_row(Scanner& text, char delimiter, Row& row, std::size_t most_cells) {
   row.offset = text.offset();
   row.lead = row.width = row.extent = 0;
   row.cells.clear();
-  row.numbers.clear();
   for (bool goes_on = true; goes_on;) {
-    LeadingNumber number;
-    std::string_view cell = take_cell(text, delimiter, number);
+    std::string_view cell = take_cell(text, delimiter);
     goes_on = delimiter == any_space ? !cell.empty() : text.rest().starts_with(delimiter);
     if (delimiter == any_space && !goes_on) break;
     if (delimiter != any_space && goes_on) text.seek(text.offset() + 1);
-    if (number.length == 0 && unquoted(cell).empty()) cell = cell.substr(0, 0);
+    if (unquoted(cell).empty()) cell = cell.substr(0, 0);
     if (!cell.empty() && row.width == 0) row.lead = row.extent;
     ++row.extent;
     if (!cell.empty()) row.width = row.extent;
     if (row.width > 0 && row.extent - row.lead > most_cells) continue;
     row.cells.push_back(cell);
-    row.numbers.push_back(number);
   }
   row.comment = text.take_line();
   text.skip_line();

@@ -23,7 +23,6 @@ using Cells = std::span<const std::string_view>;
 struct Row {
   std::size_t offset = 0;               ///< Of the line.
   std::vector<std::string_view> cells;  ///< Views of the text, with their quotes but without white space.
-  std::vector<LeadingNumber> numbers;   ///< What each cell starts with.
   std::size_t lead = 0;                 ///< Empty cells before the first that is not.
   std::size_t width = 0;                ///< Cells up to the last that is not empty, kept or not.
   std::size_t extent = 0;               ///< All cells.
@@ -34,6 +33,9 @@ struct Row {
     return Cells(cells).first(std::min(width, cells.size())).subspan(lead);
   }
 };
+
+/// Takes the cell at the cursor, and stops at its delimiter or comment. Quotes and brackets shield those.
+std::string_view take_cell(Scanner& text, char delimiter);
 
 /// Enough cells of a row to tell what it is.
 inline constexpr std::size_t sampled_cells = 64;

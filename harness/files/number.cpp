@@ -118,12 +118,6 @@ std::optional<Number> parse_complex(std::string_view text, char mark) {
 
 }  // namespace
 
-LeadingNumber leading_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return {.value = value, .length = error == std::errc() ? static_cast<std::size_t>(end - text.data()) : 0};
-}
-
 std::optional<Number> parse_number(std::string_view token, char mark) {
   token = unquoted(token);
   std::optional<double> real = mark == '.' ? parse_as_c(token) : std::nullopt;

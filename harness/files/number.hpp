@@ -1,7 +1,6 @@
 // One whole token as a number, in every spelling that people and programs use.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -13,15 +12,6 @@ struct Number {
   double im = 0;
   bool is_complex = false;
 };
-
-/// What std::from_chars makes of the start of a text. Most tokens end where it stops, and need no second
-/// look.
-struct LeadingNumber {
-  double value = 0;
-  std::size_t length = 0;  ///< 0 if there is none, or it is out of range.
-};
-
-LeadingNumber leading_number(std::string_view text);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }

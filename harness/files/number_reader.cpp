@@ -30,6 +30,70 @@ Number NumberReader::parse(std::string_view token) {
   return value;
 }
 
+/// As C spells numbers. A mark that is not known to be the file's spoils its cell.
+void NumberReader::respell(std::string_view line, char delimiter) {
+  line_.assign(line).push_back('\n');
+  const char point = mark_ == '.' ? '.' : '?';
+  const char comma = mark_ == ',' && delimiter != ',' ? '.' : ',';
+  char* const text = line_.data();
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    char c = text[i];
+    const char comma_here = is_digit(text[i + 1]) ? comma : ',';
+    c = c == '.' ? point : c;
+    c = c == ',' ? comma_here : c;
+    text[i] = c == 'D' ? 'e' : c;
+  }
+}
+
+/// Takes 1.5, "1.5", 1+2j or (1+2j) from the respelled line. Returns its end, or null.
+inline const char* NumberReader::take_usual_cell(const char* at, Number& value) {
+  const char* const end = line_.data() + line_.size();
+  const auto skip = [&](char c) {
+    if (*at != c) return false;
+    ++at;
+    return true;
+  };
+  const auto take_real = [&](double& real) {
+    if (at[0] == '+' && is_digit(at[1])) ++at;
+    const LeadingNumber number = leading_number({at, end});
+    at += number.length;
+    real = number.value;
+    return is_usable(number);
+  };
+  value = {};
+  const bool is_quoted = skip('"');
+  const bool in_brackets = skip('(');
+  if (!take_real(value.re)) return nullptr;
+  if (in_brackets || *at == '+' || *at == '-') {
+    value.is_complex = (*at == '+' || *at == '-') && take_real(value.im) && (skip('j') || skip('i'));
+    if (!value.is_complex || (in_brackets && !skip(')'))) return nullptr;
+    if (in_brackets) pair_ = "";
+  }
+  return !is_quoted || skip('"') ? at : nullptr;
+}
+
+bool NumberReader::parse_usual_line(std::string_view line, char delimiter, std::span<Number> values) {
+  respell(line, delimiter);
+  const char* at = line_.data();
+  const auto skip_padding = [&] {
+    const char* const start = at;
+    while (*at == ' ' || (*at == '\t' && delimiter != '\t')) ++at;
+    return at > start;
+  };
+  bool is_parted = true;
+  for (Number& value : values) {
+    skip_padding();
+    at = is_parted ? take_usual_cell(at, value) : nullptr;
+    if (at == nullptr) return false;
+    is_parted = *at != delimiter && skip_padding() && delimiter == ' ';
+    if (*at != delimiter) continue;
+    ++at;
+    is_parted = true;
+  }
+  skip_padding();
+  return *at == '\n';
+}
+
 Number NumberReader::parse_with_marks(std::string_view token) {
   const bool has_point = token.find('.') != std::string_view::npos;
   const bool has_comma = token.find(',') != std::string_view::npos;

@@ -118,9 +118,15 @@ std::string_view Scanner::take_token(std::size_t known_length) {
 }
 
 std::string_view Scanner::take_line() {
-  const std::string_view line(rest().begin(), std::ranges::find_if(rest(), is_line_end));
-  offset_ += line.size();
-  return line;
+  // In pieces, so that the search for an end that the file never uses stays short.
+  constexpr std::size_t piece_bytes = 512;
+  const std::size_t start = offset_;
+  for (std::size_t length = piece_bytes; length == piece_bytes; offset_ += length) {
+    std::string_view piece = rest().substr(0, piece_bytes);
+    piece = piece.substr(0, piece.find('\n'));
+    length = std::min(piece.find('\r'), piece.size());
+  }
+  return text_.substr(start, offset_ - start);
 }
 
 std::int64_t Scanner::take_count(std::string_view what) {

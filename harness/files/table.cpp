@@ -48,6 +48,7 @@ class TableReader {
     std::int64_t empty_rows = 0;
     text_.seek(top);
     for (Row row; !text_.rest().empty();) {
+      if (text_.offset() > layout_.offset && take_usual_row()) continue;
       const bool is_quoted = text_.rest().starts_with('"');
       const bool is_filled = take_row(text_, layout_.delimiter, row);
       seen_.note(row, layout_);
@@ -69,6 +70,27 @@ class TableReader {
   }
 
  private:
+  /// Most rows need not be split into cells. If this one must, the cursor stays.
+  bool take_usual_row() {
+    Scanner cursor = text_;
+    std::string_view name;
+    for (const Column column : std::span(layout_.columns).first(layout_.columns.size() - cols_)) {
+      const std::string_view cell = take_cell(cursor, layout_.delimiter);
+      if (column == Column::value || (column == Column::empty) != cell.empty() ||
+          (column == Column::label && is_number(cell)) || !cursor.rest().starts_with(layout_.delimiter))
+        return false;
+      cursor.seek(cursor.offset() + 1);
+      if (name.empty()) name = cell;
+    }
+    usual_.resize(cols_);
+    if (!numbers_.parse_usual_line(cursor.take_line(), layout_.delimiter, usual_)) return false;
+    for (const Number& value : usual_) values_.append(value);
+    seen_.note_data(text_.offset(), name);
+    text_ = cursor;
+    text_.skip_line();
+    return true;
+  }
+
   void append(const Row& row) {
     const std::vector<Column>& columns = layout_.columns;
     for (std::size_t i = 0; i < std::min(row.extent, columns.size()); ++i) {
@@ -82,7 +104,7 @@ class TableReader {
       } else if (row.offset == first_.offset && !is_value(cell)) {
         text_.fail(cell, in_quotes(cell) + " is not a number" + header_hint(layout_.may_be_header));
       } else {
-        values_.append(numbers_.parse(cell, row.numbers[i]));
+        values_.append(numbers_.parse(cell));
       }
     }
     if (row.width > columns.size() || row.extent < columns.size()) fail_width(row);
@@ -127,6 +149,7 @@ class TableReader {
   NumberReader numbers_;
   MatrixBuilder values_;
   Row first_;
+  std::vector<Number> usual_;
   Sightings seen_;
 };
 

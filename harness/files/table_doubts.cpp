@@ -128,6 +128,10 @@ bool ends_with_sums(const std::vector<double>& values, std::int64_t count, std::
 void doubt_totals(const Scanner& body, const TableLayout& layout, const Sightings& seen, Reading& reading) {
   const FileMatrix& a = reading.matrix;
   const std::int64_t fewest = layout.header.empty() && layout.index_columns == 0 ? 4 : 3;
+  Scanner cursor = body;
+  cursor.seek(seen.last_row);
+  Row last;
+  take_row(cursor, layout.delimiter, last);
   const auto note = [&](std::string_view what, std::string_view cell) {
     warn(body, cell,
          fmt::format("the {} with {} looks like a total, but was read as data; delete it if it is one", what,
@@ -136,11 +140,11 @@ void doubt_totals(const Scanner& body, const TableLayout& layout, const Sighting
   };
   if (!seen.total.empty() ||
       (!a.is_complex && a.rows >= fewest && ends_with_sums(a.values, a.rows, a.cols, a.cols, 1)))
-    note("row", seen.total.empty() ? seen.first_of_last_row : seen.total);
+    note("row", seen.total.empty() ? last.first() : seen.total);
   if (const auto named = std::ranges::find_if(layout.header, names_total); named != layout.header.end()) {
     note("column", *named);
   } else if (!a.is_complex && a.cols >= fewest && ends_with_sums(a.values, a.cols, 1, a.rows, a.cols)) {
-    note("column", seen.last_cell);
+    note("column", last.filled().back());
   }
 }
 
@@ -169,10 +173,12 @@ void doubt_sizes(const Scanner& body, Reading& reading) {
 
 void Sightings::note(const Row& row, const TableLayout& layout) {
   if (comment.empty() && !row.comment.empty() && comment_could_be_data(row, layout)) comment = row.comment;
-  if (row.width == 0 || row.offset < layout.offset) return;
-  first_of_last_row = row.first();
-  last_cell = row.filled().back();
-  if (total.empty() && names_total(row.first())) total = row.first();
+  if (row.width > 0 && row.offset >= layout.offset) note_data(row.offset, row.first());
+}
+
+void Sightings::note_data(std::size_t offset, std::string_view name) {
+  last_row = offset;
+  if (total.empty() && !name.empty() && names_total(name)) total = name;
 }
 
 void note_doubts(const Scanner& body, const TableLayout& layout, const Sightings& seen,

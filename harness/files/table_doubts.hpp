@@ -11,11 +11,12 @@ namespace podium::files {
 /// What the lines held, as views of the text.
 struct Sightings {
   void note(const Row& row, const TableLayout& layout);
+  /// A row of data, by its offset and its label.
+  void note_data(std::size_t offset, std::string_view name);
 
   std::string_view comment;  ///< The first that could be data.
   std::string_view total;    ///< The first label that names one.
-  std::string_view first_of_last_row;
-  std::string_view last_cell;
+  std::size_t last_row = 0;
 };
 
 /// Adds to the reading's warnings and flags. Fails where the other meaning is as likely.

@@ -320,6 +320,38 @@ TEST(SizedTable, ReadsOctaveAndArmadillo) {
                  octave);
 }
 
+/// A comment sends its line the long way, which must end as the short one does.
+TEST(Table, ReadsALineAlikeWithAndWithoutAComment) {
+  const std::vector<std::string> cells = {
+      "7",      "-0",      "+3",   "1234567890", "2.5",   "2,5",   "1,234",   "1.234", "1,",
+      "1,e5",   ".5",      "1e-3", "1.5D2",      "1D",    "1e999", "1e-999",  "nan",   "-inf",
+      "+-1",    "3.1-114", "1-2",  "5%",         "\"4\"", "\"4",   "\"2,5\"", "\"\"",  "1+2j",
+      "1,5-2i", "1+-2j",   "2j",   "(1+2j)",     "(1+2j", "(5)",   "(1,2)",   "(2j)",  "1+infj",
+      "Total",  "",        " 8 ",  "8\t",        "1 2",   "0x1",   "+ 2i"};
+  const auto outcome = [](const std::string& text) {
+    try {
+      const Reading reading = read_fully(text);
+      return fmt::format("{} {} {}", reading.matrix.values, reading.matrix.is_complex, reading.warnings);
+    } catch (const UsageError& error) {
+      return std::string(error.what());
+    }
+  };
+  for (const std::string row :
+       {"3,3,3", "3.5,3,3", "x,3.5,3", "3;3;3", "3,5;3;3", "3.5 3 3", "x 3,5 3", "\t3.5\t3"}) {
+    const char delimiter = row.at(row.size() - 2);
+    std::string top;
+    for (int i = 0; i < 9; ++i) top += row + "\n";
+    for (const std::string& cell : cells) {
+      for (const std::string& line :
+           {fmt::format("{1}{0}6{0}9", delimiter, cell),
+            fmt::format("{2}{0}{1}{0}9", delimiter, cell, row.substr(0, row.find(delimiter))),
+            row.substr(0, row.size() - 1) + cell + delimiter}) {
+        EXPECT_EQ(outcome(top + line + "\n"), outcome(top + line + " // note\n")) << row << " and " << line;
+      }
+    }
+  }
+}
+
 TEST(Table, HonoursTheLimit) {
   EXPECT_EQ(read_text("1,2\n\n3,4\n", 32).rows, 2);
   EXPECT_THAT(refusal("1,2\n3,4\n", 31), HasSubstr("2x2 matrix needs 32 bytes"));
