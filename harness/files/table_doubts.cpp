@@ -70,7 +70,7 @@ void doubt_points(const Scanner& body, Reading& reading) {
        reading);
 }
 
-/// Spaces may part numbers, or group the thousands of one on each line.
+/// Spaces may part numbers, or group the thousands of one on each line or between tabs.
 void doubt_spaces(Scanner body, Reading& reading) {
   const std::string_view first = Scanner(body).take_line();
   if (reading.matrix.cols == 1) {
@@ -83,19 +83,27 @@ void doubt_spaces(Scanner body, Reading& reading) {
                 reading);
   }
   while (body.next_token()) {
-    std::string line(body.take_line().substr(0, 64));
+    std::string line(body.take_line().substr(0, 4096));
     std::ranges::replace(line, ' ', '\'');
-    if (line.find('\'') == npos || !is_number(line)) return;
+    Scanner cells("", line);
+    Row row;
+    take_row(cells, '\t', row);
+    if (line.find('\'') == npos || !std::ranges::all_of(row.filled(), is_number)) return;
   }
   warn(body, first, "the spaces were read as parting numbers; if they group thousands, remove them", reading);
 }
 
-/// A row whose label is such as #2, or cells such as % 7.
+/// A row whose label is such as #2, cells such as % 7, or a spreadsheet's ### for each number that is too
+/// wide.
 bool comment_could_be_data(const Row& row, const TableLayout& layout) {
   if (row.extent > (layout.delimiter == any_space ? 0 : 1) || row.width > 0)
     return std::ranges::none_of(row.comment, is_letter) && row.comment != "//" && row.comment.size() > 1;
   const std::size_t first_end = row.comment.find(layout.delimiter);
   if (first_end == npos || (first_end == 1 && layout.delimiter == any_space)) return false;
+  if (row.comment.starts_with("###") &&
+      row.comment.find_first_not_of(std::string{'#', ' ', layout.delimiter}) == npos &&
+      std::ranges::count(row.comment, layout.delimiter) + 1 >= std::ssize(layout.columns))
+    return true;
   Scanner after("", row.comment.substr(first_end + 1));
   Row rest;
   return take_row(after, layout.delimiter, rest) && rest.width + 1 == layout.columns.size() &&
@@ -103,14 +111,15 @@ bool comment_could_be_data(const Row& row, const TableLayout& layout) {
 }
 
 bool names_total(std::string_view cell) {
-  constexpr std::array<std::string_view, 12> names = {"total", "totals", "subtotal", "grand total",
-                                                      "sum",   "all",    "mean",     "average",
-                                                      "summe", "gesamt", "totale",   "totaal"};
+  constexpr std::array<std::string_view, 11> names = {
+      "totals", "subtotal", "count", "sum", "all", "mean", "average", "summe", "gesamt", "totale", "totaal"};
   const std::string_view name = unquoted(cell).substr(0, unquoted(cell).find(':'));
-  return std::ranges::any_of(names, [&](auto known) { return equals_in_any_case(name, known); });
+  return equals_in_any_case(name.substr(0, name.find(' ')), "total") ||
+         equals_in_any_case(name.substr(name.rfind(' ') + 1), "total") ||
+         std::ranges::any_of(names, [&](auto known) { return equals_in_any_case(name, known); });
 }
 
-/// Whether the last of `count` lines of `length` values is the sum of the others.
+/// Whether the last of `count` lines of `length` values is the sum of the others, but for rounding.
 bool ends_with_sums(const std::vector<double>& values, std::int64_t count, std::int64_t step,
                     std::int64_t length, std::int64_t stride) {
   bool has_sum = false;
@@ -118,7 +127,7 @@ bool ends_with_sums(const std::vector<double>& values, std::int64_t count, std::
     const double last = values[(count - 1) * step + j * stride];
     double rest = last;
     for (std::int64_t i = 0; i + 1 < count; ++i) rest -= values[i * step + j * stride];
-    if (std::fabs(rest) > 1e-9 * std::fabs(last)) return false;
+    if (std::fabs(rest) > (length > 2 ? 5e-3 : 1e-9) * std::fabs(last)) return false;
     has_sum = has_sum || last != 0;
   }
   return has_sum && length > 1;
@@ -149,23 +158,33 @@ void doubt_totals(const Scanner& body, const TableLayout& layout, const Sighting
 }
 
 /// The first row may give the size of the rest: 'rows columns', or 'rows columns entries' as in Matrix
-/// Market.
-void doubt_sizes(const Scanner& body, Reading& reading) {
+/// Market. MATLAB and Armadillo list a sparse matrix's entries without that line.
+void doubt_sizes(const Scanner& body, const TableLayout& layout, Reading& reading) {
   const FileMatrix& a = reading.matrix;
   const auto at = [&](std::int64_t i, std::int64_t j) { return a.values[i * a.cols + j]; };
   const auto others = static_cast<double>(a.rows - 1);
-  if (a.cols == 2 && a.rows > 2 && at(0, 0) == others && at(0, 1) == 2)
+  if (layout.may_be_header && a.cols == 2 && a.rows > 2 && at(0, 0) == others && at(0, 1) == 2)
     warn(body, body.rest(), "this line was read as data; if it gives the size, give --header yes", reading);
-  if (a.cols != 3 || a.rows < 2 || at(0, 2) != others) return;
-  for (std::int64_t i = 1; i < a.rows; ++i) {
+  if (a.cols != 3 || a.rows < 2) return;
+  bool has_size = layout.may_be_header && at(0, 2) == others;
+  for (std::int64_t i = 0; i < a.rows; ++i) {
     for (const int j : {0, 1}) {
-      if (at(i, j) < 1 || at(i, j) > at(0, j) || at(i, j) != std::floor(at(i, j))) return;
+      if (at(i, j) < 0 || at(i, j) != std::floor(at(i, j))) return;
+      has_size = has_size && at(i, j) >= 1 && at(i, j) <= at(0, j);
     }
   }
+  const bool is_likely = a.rows > 3 && body.rest().find('.') != npos;
+  if (!has_size && is_likely && reading.warnings.empty()) {
+    warn(body, body.rest(),
+         "this was read as three columns; if each line is a row, a column and an entry, save it as Matrix "
+         "Market",
+         reading);
+  }
+  if (!has_size) return;
   const std::string doubt =
       "this looks like Matrix Market without its banner; if it is, add one such as '%%MatrixMarket matrix "
       "coordinate real general', or 'symmetric' for one triangle; if it is a table, give --header no";
-  if (a.rows > 3 && body.rest().find('.') != npos) body.fail(body.offset(), doubt);
+  if (is_likely) body.fail(body.offset(), doubt);
   warn(body, body.rest(), doubt, reading);
 }
 
@@ -190,8 +209,8 @@ void note_doubts(const Scanner& body, const TableLayout& layout, const Sightings
              : "this holds no words, but was skipped as a comment",
          reading);
   doubt_totals(body, layout, seen, reading);
-  if (layout.may_be_header && layout.index_columns == 0 && !reading.matrix.is_complex)
-    doubt_sizes(body, reading);
+  if (layout.header.empty() && !options.has_header && layout.index_columns == 0 && !reading.matrix.is_complex)
+    doubt_sizes(body, layout, reading);
   if (layout.delimiter == ',' && layout.columns.size() == 2 && layout.header.empty() && !options.delimiter)
     doubt_two_columns(body, layout, options, reading);
   if (layout.delimiter == (layout.columns.size() == 1 ? '\t' : any_space) && layout.index_columns == 0 &&

@@ -30,6 +30,13 @@ bool is_index_name(std::string_view cell) {
          any_of(index_names, [&](auto name) { return equals_in_any_case(unquoted(cell), name); });
 }
 
+/// Such as sample_id: the numbers below it may be names, but nothing marks them as the rows'.
+bool is_key_name(std::string_view cell) {
+  const std::string_view name = unquoted(cell);
+  return name.ends_with("ID") || equals_in_any_case(name, "date") ||
+         equals_in_any_case(name.substr(name.find_last_of("_. ") + 1), "id");
+}
+
 /// The cell's value if it has nothing but digits, else -1.
 std::int64_t whole(std::string_view cell) { return parse_digits(unquoted(cell)).value_or(-1); }
 bool is_year(std::string_view cell) { return whole(cell) >= 1800 && whole(cell) <= 2100; }
@@ -88,6 +95,7 @@ class LayoutFinder {
     place = options_.index_columns.value_or(0);
     while (!options_.index_columns && place + 1 < std::ssize(rows_[0].filled()) && is_index(place)) ++place;
     find_columns();
+    doubt_keys();
     if (place > 0 && is_one_short()) layout_.header = above_.cells;
     layout_.has_one_word_above = above_.width == 1 && above_.first().find(' ') == std::string_view::npos;
     return std::move(layout_);
@@ -96,7 +104,8 @@ class LayoutFinder {
  private:
   void sample() {
     for (Row row; rows_.size() < sampled_rows && !text_.rest().empty();) {
-      if (take_row(text_, layout_.delimiter, row, sampled_cells)) rows_.push_back(row);
+      if (take_row(text_, layout_.delimiter, row, sampled_cells) && !all_of(row.filled(), is_rule))
+        rows_.push_back(row);
     }
     if (!rows_.empty()) return;
     if (above_.width == 0) throw UsageError(fmt::format("{}: the file holds no numbers", text_.name()));
@@ -104,11 +113,9 @@ class LayoutFinder {
   }
 
   void skip_row() {
-    if (!all_of(rows_[0].filled(), is_rule)) {
-      higher_widths_.insert(above_.width);
-      above_ = rows_[0];
-      if (numbered_.empty() && has_values(above_)) numbered_ = above_.first();
-    }
+    higher_widths_.insert(above_.width);
+    above_ = rows_[0];
+    if (numbered_.empty() && has_values(above_)) numbered_ = above_.first();
     rows_.pop_front();
     sample();
   }
@@ -211,7 +218,9 @@ class LayoutFinder {
     const Row& row = rows_[0];
     const std::size_t at = row.lead + place;
     const std::vector<std::string_view> cells = column(at);
-    const bool is_named = at < layout_.header.size() && is_index_name(layout_.header[at]);
+    const bool is_named =
+        at < layout_.header.size() &&
+        (is_index_name(layout_.header[at]) || (place > 0 && layout_.header[at].empty() && !cells[0].empty()));
     if ((is_named && counts(cells, 1)) || (place == 0 && is_marked_as_index())) return true;
 
     const std::string answer = place == 0 ? "yes" : std::to_string(place + 1);
@@ -234,6 +243,14 @@ class LayoutFinder {
                                                    (row.width > 2 || above_.width > 0);
     if (is_even || is_named || is_telling) doubt(cells[0], "column", "--index", answer, is_even);
     return false;
+  }
+
+  void doubt_keys() {
+    if (options_.index_columns || !layout_.warnings.empty()) return;
+    for (std::size_t i = 0; i < std::min(layout_.header.size(), layout_.columns.size()); ++i) {
+      if (layout_.columns[i] == Column::value && is_key_name(layout_.header[i]))
+        warn(layout_.header[i], "this column may hold names, but was read as data; delete it if it does");
+    }
   }
 
   void doubt(std::string_view cell, std::string_view what, std::string_view option, std::string_view answer,

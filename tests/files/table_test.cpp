@@ -223,6 +223,12 @@ TEST(Table, RefusesMissingAndSurplusCells) {
                   {"a,b,c\n,1,2\n,3,4\n", "2:1: this cell is empty"}});
 }
 
+TEST(Table, ReadsADataFrameInMarkdown) {
+  expect_sample(
+      {"|    |   0 |   1 |    2 |\n|---:|----:|----:|-----:|\n|  0 | 1.5 |  -2 | 3    |\n|  1 | 4   |   5 | "
+       "6.25 |\n"});
+}
+
 TEST(Table, DropsTheIndexOfEachSaving) {
   expect_sample({",Unnamed: 0,a,b,c\n0,0,1.5,-2,3\n1,1,4,5,6.25\n",
                  ",Unnamed: 0.1,Unnamed: 0,a,b,c\n0,0,0,1.5,-2,3\n1,1,1,4,5,6.25\n",
@@ -286,6 +292,16 @@ TEST(Table, WarnsOfWhatMayNotBeData) {
       {"No,10,5\nYes,3,4\n", "1:1: this row was left out as the header; if it is data, give --header no"},
       {"5.5 50 % 7\n4.5 90 % 8\n", "1:8: this holds no words, but was skipped as a comment"},
       {"1 234,5\n2 345,5\n", "if they group thousands"},
+      {"1 234\t2 500\t3\n4 000\t5 100\t6\n", "if they group thousands"},
+      {"4,5,7\n####,####,####\n7,8,1\n", "2:1: this line was skipped as a comment"},
+      {",a,b,c\nx,101.3,52.3,73.3\ny,4.3,5.3,6.3\nSuma,105.7,57.7,79.7\n", "4:1: the row with 'Suma'"},
+      {",a,b\nx,4.5,1\nTotal 2020,4.5,1\ny,1.5,5\n", "3:1: the row with 'Total 2020'"},
+      {",a,b\nx,4.5,1\ny,1.5,5\nCount,2,2\n", "4:1: the row with 'Count'"},
+      {"sample_id,a\n1007,15\n1001,4\n1003,7\n", "1:1: this column may hold names"},
+      {"a,b,ID\n1.5,2,7\n4,5,2\n", "1:5: this column may hold names"},
+      {",,a,b\nx,7,1.5,2\nx,3,4,5\ny,7,1,8\n",
+       "2:3: this column was read as data; if it is only numbering, give --index 2"},
+      {"3 3 1.5\n1 1 2.5\n0 2 3.5\n2 2 4.5\n", "if each line is a row, a column and an entry"},
       {"(1,5) (2,5)\n", "1:1: '(1,5)' may be a negative number"}};
   for (const auto& [text, warning] : doubts) {
     SCOPED_TRACE(testing::PrintToString(text));
