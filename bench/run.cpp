@@ -11,6 +11,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/interrupt.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/measure/heats.hpp"
 
 namespace podium {
 namespace {
@@ -51,6 +52,23 @@ std::vector<FileMatrix> read_inputs(const Options& options, const Suite& suite) 
   return matrices_of(read_operands(request, options.reading));
 }
 
+/// A suite is written for the largest machine. If none of it fits, it stays whole, and is refused.
+void leave_out_too_large(std::vector<Job>& jobs, const CardFacts& card) {
+  std::vector<Job> fitting;
+  std::string skips;
+  for (const Job& job : jobs) {
+    try {
+      require_memory(card, job);
+      fitting.push_back(job);
+    } catch (const UsageError& error) {
+      skips += std::string("Skipped: ") + error.what() + ".\n";
+    }
+  }
+  if (fitting.empty()) return;
+  jobs = std::move(fitting);
+  std::fputs(skips.c_str(), stderr);
+}
+
 int run_command(Options options) {
   const std::string& own = options.run.problem_file;
   const std::string usual = own.empty() ? "quick" : load_problem_file(own).info.name;
@@ -81,6 +99,7 @@ int run_command(Options options) {
     for (Job& job : jobs) job.rivals.resize(submissions_alone ? 0 : job.rivals.size());
     lineup.enter(jobs, overrides.ops.empty() && files.empty());
   }
+  if (overrides.sizes.empty() && files.empty()) leave_out_too_large(jobs, testbed.card());
   return run_and_record(testbed, std::move(jobs), options.run,
                         {.files = files, .examination = options.submissions.examination()},
                         repeat_command(options));

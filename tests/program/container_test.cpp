@@ -48,5 +48,19 @@ TEST_F(Container, ASubmissionsThreadsFollowTheQuota) {
   EXPECT_EQ(box.results().machine.cpu_threads, 1);
 }
 
+TEST_F(Container, ASuiteLeavesOutWhatDoesNotFitButASizeThatIsAskedForIsRefused) {
+  box.write("suite.json",
+            R"({"benchmarks": [{"problem": "gemm", "size": [4096, 16], "variants": "openblas"}]})");
+  const Outcome outcome = podium("run suite.json --budget 0.01 --out out");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.err,
+              testing::ContainsRegex("Skipped: gemm f32 4096x4096x4096 needs .* 256 MiB is available"));
+  EXPECT_EQ(row(box.results(), "openblas").verdict, Verdict::passed);
+  EXPECT_EQ(podium("run suite.json --size 4096,16").status, 2);
+
+  box.write("suite.json", R"({"benchmarks": [{"problem": "gemm", "size": 4096}]})");
+  EXPECT_EQ(podium("run suite.json").status, 2);
+}
+
 }  // namespace
 }  // namespace podium::driver
