@@ -100,8 +100,7 @@ int run_command(Options options) {
     lineup.enter(jobs, overrides.ops.empty() && files.empty());
   }
   if (overrides.sizes.empty() && files.empty()) leave_out_too_large(jobs, testbed.card());
-  return run_and_record(testbed, std::move(jobs), options.run,
-                        {.files = files, .examination = options.submissions.examination()},
+  return run_and_record(testbed, std::move(jobs), options.run, options.submissions, {.files = files},
                         repeat_command(options));
 }
 

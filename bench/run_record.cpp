@@ -4,20 +4,24 @@
 
 #include <algorithm>
 #include <csignal>
+#include <set>
 
 #include "bench/jobs.hpp"
 #include "bench/judge/commentary.hpp"
+#include "bench/judge/tuning.hpp"
 #include "bench/progress.hpp"
 #include "bench/run_folder.hpp"
 #include "harness/measure/heats.hpp"
 #include "harness/report/run_reports.hpp"
 #include "harness/report/terminal.hpp"
+#include "harness/results/identity.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium {
 namespace {
 
-void print_case(const Testbed& testbed, const Job& job, std::span<const Record> records, const Run& run) {
+void print_case(const Testbed& testbed, const Job& job, std::span<const Record> records, const Run& run,
+                bool tuned) {
   // Which built-in variants the machine cannot run was announced once, at the start.
   std::vector<Record> shown;
   for (std::size_t i = 0; i < records.size(); ++i) {
@@ -25,7 +29,7 @@ void print_case(const Testbed& testbed, const Job& job, std::span<const Record> 
     if (rival.is_submission() || testbed.obstacle(*rival.variant).empty()) shown.push_back(records[i]);
   }
   if (shown.empty()) return;
-  std::fputs((terminal_table(shown) + comment_on(job, records, run.command) + "\n").c_str(), stdout);
+  std::fputs((terminal_table(shown) + comment_on(job, records, run.command, tuned) + "\n").c_str(), stdout);
   std::fflush(stdout);
 }
 
@@ -35,7 +39,8 @@ void publish(const Run& run, const std::filesystem::path& folder) {
   fmt::print(stderr, "Results and reports are in {}\n", folder.string());
 }
 
-int sum_up(std::span<const Record> records) {
+/// `unchecked` are the submissions that met no awkward case.
+int sum_up(std::span<const Record> records, std::set<std::string> unchecked) {
   const auto failures = std::ranges::count_if(records, is_failure, &Record::verdict);
   const auto skips = std::ranges::count(records, Verdict::skipped, &Record::verdict);
   if (failures > 0) fmt::print(stderr, "{} of {} rows failed.\n", failures, std::ssize(records) - skips);
@@ -43,13 +48,17 @@ int sum_up(std::span<const Record> records) {
     fmt::print(stderr, "Nothing was measured: {}.\n",
                failures > 0 ? "no variant passed" : "every variant was skipped or unsupported");
   }
-  return failures > 0 ? 1 : 0;
+  for (const Record& record : records) {
+    if (record.verdict == Verdict::passed) unchecked.erase(entry_name(record));
+  }
+  for (const std::string& name : unchecked) fmt::print(stderr, "No answer of {} was verified.\n", name);
+  return failures > 0 || !unchecked.empty() ? 1 : 0;
 }
 
 }  // namespace
 
 int run_and_record(Testbed& testbed, std::vector<Job> jobs, const RunOptions& options,
-                   EvaluationOptions evaluation, CommandLine command) {
+                   const SubmissionOptions& submissions, EvaluationOptions evaluation, CommandLine command) {
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe loses the tables, but not the run.
   require_baseline(jobs, options.baseline);
   if (!testbed.has_gpu()) limit_baselines(jobs);
@@ -59,19 +68,24 @@ int run_and_record(Testbed& testbed, std::vector<Job> jobs, const RunOptions& op
 
   const std::filesystem::path folder = make_run_folder(options.out);
   Run run;
+  std::set<std::string> unchecked;
   const Progress progress;
   const Observer observer{.on_step = std::bind_front(&Progress::show, &progress),
                           .on_examined =
                               [&](std::span<const Examination> examinations) {
                                 progress.clear();
                                 print_examinations(examinations);
+                                for (const Examination& result : examinations) {
+                                  if (result.finding.passed() && result.passed == 0)
+                                    unchecked.insert(result.variant->name);
+                                }
                               },
                           .on_case =
                               [&](const Job& job, std::span<const Record> records) {
                                 run.records.insert(run.records.end(), records.begin(), records.end());
                                 write_results(run, folder / "results.json");
                                 progress.clear();
-                                print_case(testbed, job, records, run);
+                                print_case(testbed, job, records, run, submissions.tune);
                               }};
   try {
     run = begin_run(testbed, options.gpu);
@@ -83,6 +97,13 @@ int run_and_record(Testbed& testbed, std::vector<Job> jobs, const RunOptions& op
     evaluation.seed = run.seed;
     evaluation.sampling = options.sampling;
     evaluation.baseline = options.baseline;
+    evaluation.examination = submissions.examination();
+    evaluation.check_only = submissions.check_only;
+    evaluation.time_anyway = submissions.time_anyway;
+    if (submissions.tune) {
+      jobs = tune(testbed, jobs, evaluation, run, folder);
+      evaluation.examined = EvaluationOptions::Examined::nobody;
+    }
     evaluate(testbed, std::move(jobs), evaluation, observer);
   } catch (...) {
     progress.clear();
@@ -94,7 +115,7 @@ int run_and_record(Testbed& testbed, std::vector<Job> jobs, const RunOptions& op
   run.complete = true;
   std::fputs(terminal_scaling(run).c_str(), stdout);
   publish(run, folder);
-  return sum_up(run.records);
+  return sum_up(run.records, std::move(unchecked));
 }
 
 }  // namespace podium

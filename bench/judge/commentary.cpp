@@ -26,34 +26,17 @@ std::string set_off(const std::string& text) {
   return result;
 }
 
-void print_build(const Submission& submission) {
-  const std::string name = submission.entry_name();
-  if (!submission.compiler_output.empty())
-    fmt::print(stderr, "{}: the compiler said\n{}", name, set_off(submission.compiler_output));
-  if (submission.status.cause == Cause::missing_header && submission.sandboxed) {
-    fmt::print(stderr,
-               "{}: in its sandbox the compiler sees only the headers that the file names in quotes, in or "
-               "below its folder; "
-               "-I shows it a whole folder, as in -I .\n",
-               name);
-  }
-  for (const KernelResources& kernel : submission.kernels) {
-    fmt::print("{}: kernel {} has {} registers, {} bytes of static shared memory and {} bytes of spills\n",
-               name, kernel.name, kernel.registers, kernel.shared_bytes, kernel.spilled_bytes);
-  }
-}
-
 void print_output(const Variant& variant, const std::string& output) {
   if (!output.empty()) fmt::print(stderr, "{} printed\n{}", variant.name, set_off(output));
 }
 
-/// Names the fastest submission and those that tie with it, if several were timed.
-std::string name_winner(std::span<const Record> records) {
+/// Names the fastest submission and those that tie with it, if so many were timed.
+std::string name_winner(std::span<const Record> records, std::size_t least) {
   std::vector<const Record*> timed;
   for (const Record& record : records) {
     if (!record.source.empty() && record.median_s) timed.push_back(&record);
   }
-  if (timed.size() < 2) return "";
+  if (timed.size() < least) return "";
   std::ranges::stable_sort(timed, {}, &Record::median_s);
   std::vector<std::string> tied;
   for (const Record* other : std::span(timed).subspan(1)) {
@@ -66,15 +49,45 @@ std::string name_winner(std::span<const Record> records) {
 
 }  // namespace
 
+void print_build(const Submission& submission) {
+  const std::string name = submission.entry_name();
+  if (!submission.compiler_output.empty())
+    fmt::print(stderr, "{}: the compiler said\n{}", name, set_off(submission.compiler_output));
+  if (submission.status.cause == Cause::missing_header && submission.sandboxed) {
+    fmt::print(stderr,
+               "{}: in its sandbox the compiler sees only the headers that the file names in quotes, in or "
+               "below its folder; "
+               "-I shows it a whole folder, as in -I .\n",
+               name);
+  }
+  const auto defines_ndebug = [](const std::string& flag) {
+    return flag.find("NDEBUG") != std::string::npos;
+  };
+  if (submission.compiler_output.find("wgmma.mma_async instructions are serialized") != std::string::npos &&
+      std::ranges::none_of(submission.build_options, defines_ndebug)) {
+    fmt::print(
+        stderr,
+        "{}: ptxas serialised its wgmma instructions, which an assert among them can cause; try -DNDEBUG\n",
+        name);
+  }
+  for (const KernelResources& kernel : submission.kernels) {
+    fmt::print("{}: kernel {} has {} registers, {} bytes of static shared memory and {} bytes of spills\n",
+               name, kernel.name, kernel.registers, kernel.shared_bytes, kernel.spilled_bytes);
+  }
+}
+
 Lineup compile_aloud(const std::vector<Source>& sources, const SubmissionOptions& options, int arch) {
   if (sources.empty()) return Lineup({});
   Progress progress;
-  progress.show(0, 1, "compiling " + counted(sources.size(), "submission"));
-  const std::vector<Lineup::Pointer> submissions = compile(sources, options.rules(), arch);
+  const std::vector<Lineup::Pointer> submissions =
+      compile(sources, options.rules(), arch,
+              [&](std::size_t i) { progress.show(i, sources.size(), "compiling " + sources[i].name); });
   progress.clear();
   if (!options.no_sandbox && !sandbox_obstacle().empty())
     fmt::print(stderr, "Submissions run with your rights and without a sandbox: {}.\n", sandbox_obstacle());
-  for (const Lineup::Pointer& submission : submissions) {
+  // Of a sweep, only the points that get a row are described.
+  for (const Lineup::Pointer& submission :
+       std::span(submissions).first(options.tune ? 0 : submissions.size())) {
     print_build(*submission);
     if (options.sanitize && !submission->on_gpu)
       fmt::print(stderr, "{}: --sanitize applies only to GPU code.\n", submission->entry_name());
@@ -88,6 +101,11 @@ void print_examinations(std::span<const Examination> examinations) {
     const Variant& variant = *result.variant;
     print_output(variant, result.output);
     if (!result.finding.passed()) continue;
+    if (result.passed == 0) {
+      fmt::print("{}: {} is unchecked: no awkward case within its domain is small enough to run\n",
+                 variant.name, symbol_of(variant.problem, result.dtype));
+      continue;
+    }
     fmt::print("{}: {} is right on {}{}{}\n", variant.name, symbol_of(variant.problem, result.dtype),
                counted(result.passed, "awkward case"),
                result.sanitized ? ", and compute-sanitizer finds nothing" : "",
@@ -99,7 +117,8 @@ void print_examinations(std::span<const Examination> examinations) {
   std::fflush(stdout);
 }
 
-std::string comment_on(const Job& job, std::span<const Record> records, const std::string& command) {
+std::string comment_on(const Job& job, std::span<const Record> records, const std::string& command,
+                       bool tuned) {
   std::string text;
   bool any_ran_and_failed = false;
   for (const Rival& rival : job.rivals) {
@@ -108,10 +127,14 @@ std::string comment_on(const Job& job, std::span<const Record> records, const st
       continue;
     any_ran_and_failed = true;
     print_output(*rival.variant, rival.output);
-    for (const std::string& line : rival.advice) text += fmt::format("  {}: {}\n", rival.name, line);
+    for (const std::string& advice : rival.advice) {
+      text += fmt::format("  {}: ", rival.name);
+      for (const char c : advice) text += c == '\n' ? "\n    " : std::string(1, c);
+      text += '\n';
+    }
   }
   if (any_ran_and_failed) text += fmt::format("To reproduce: {}\n", printable(command));
-  return text + name_winner(records);
+  return text + name_winner(records, tuned ? 1 : 2);
 }
 
 }  // namespace podium

@@ -94,9 +94,8 @@ int judge_command(const Options& options) {
   Lineup lineup = compile_aloud(sources, options.submissions, testbed.usable_arch());
   std::vector<Job> jobs = plan(options, lineup, usual_problem);
   lineup.enter(jobs, true);
-  return run_and_record(testbed, std::move(jobs), options.run,
-                        {.examination = options.submissions.examination(), .for_submissions_alone = true},
-                        repeat_command(options));
+  return run_and_record(testbed, std::move(jobs), options.run, options.submissions,
+                        {.for_submissions_alone = true}, repeat_command(options));
 }
 
 Action declare(CLI::App& app) {
@@ -123,10 +122,13 @@ const RegisterCommand registration({
     .name = "judge",
     .summary = "Compile your own kernel, check it, and time it beside the vendor's",
     .examples = R"(A submission exports PROBLEM_TYPE, such as gemm_f32; podium new writes one.
+After NAME: a value of --define, -I, --source and their like is for that submission alone.
 
 Examples:
   podium judge mine.cu --size 4096
   podium judge old=v1/gemm.cu new=v2/gemm.cu --baseline old
+  podium judge old=v1/gemm.cu new=v2/gemm.cu --source old:v1/k.cu --source new:v2/k.cu
+  podium judge tiled.cu --tune --define BM=32,64,128 --define BN=32,64,128 --where 'BM*BN<=8192'
   podium judge wrapper.cu -I cutlass/include --source kernels.cu -DNDEBUG
   podium judge libmine.so --declare 'multiple m=128 n=128 k=64' --declare tight)",
     .position = 11,

@@ -1,2 +1,2 @@
-command_sources += files('commentary.cpp')
+command_sources += files('commentary.cpp', 'tuning.cpp')
 command_dependencies += judging

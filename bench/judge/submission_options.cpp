@@ -12,6 +12,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/unicode.hpp"
 #include "harness/judge/toolchain.hpp"
+#include "harness/judge/tuner.hpp"
 
 namespace podium {
 namespace {
@@ -20,9 +21,10 @@ namespace fs = std::filesystem;
 using Defines = std::map<std::string, std::string>;
 
 constexpr std::size_t most_combinations = 1024;
+constexpr std::size_t most_before_conditions = 1000000;
 constexpr const char* group = "Submissions";
 
-/// An option that takes one word, and may be repeated.
+/// An option that takes one word, and may be repeated. After NAME: the word is for that submission alone.
 struct Repeatable {
   const char* name;
   std::vector<std::string> SubmissionOptions::* words;
@@ -33,6 +35,8 @@ struct Repeatable {
 constexpr std::array repeatables = {
     Repeatable{"--define", &SubmissionOptions::defines, "NAME=LIST",
                "Each combination of values becomes a variant"},
+    Repeatable{"--where", &SubmissionOptions::conditions, "EXPR",
+               "Only the combinations for which this C expression holds"},
     Repeatable{"-D", &SubmissionOptions::macros, "NAME[=VALUE]", "A macro for all variants"},
     Repeatable{"-I", &SubmissionOptions::include_folders, "DIR", "A folder of headers"},
     Repeatable{"-L", &SubmissionOptions::library_folders, "DIR", "A folder of libraries"},
@@ -70,8 +74,12 @@ bool is_identifier(const std::string& name) {
          std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-std::vector<Defines> combinations(const std::vector<std::string>& defines) {
-  std::vector<Defines> all(1);
+using Axes = std::vector<std::pair<std::string, std::vector<std::string>>>;
+
+/// Each macro with its values.
+Axes parse_defines(const std::vector<std::string>& defines) {
+  Axes axes;
+  std::size_t combinations = 1;
   for (const std::string& define : defines) {
     const auto refuse = [&](std::string_view why) {
       return UsageError(fmt::format("--define '{}' {}", printable(define), why));
@@ -79,7 +87,8 @@ std::vector<Defines> combinations(const std::vector<std::string>& defines) {
     const std::size_t sign = define.find('=');
     const std::string name = define.substr(0, sign);
     if (sign == std::string::npos || !is_identifier(name)) throw refuse("is not NAME=VALUE,VALUE,...");
-    if (all.front().contains(name)) throw refuse("repeats a name; give all its values in one list");
+    if (std::ranges::count(axes, name, &Axes::value_type::first) > 0)
+      throw refuse("repeats a name; give all its values in one list");
     std::vector<std::string> values;
     for (const auto item : std::views::split(std::string_view(define).substr(sign + 1), ',')) {
       const std::string value(item.begin(), item.end());
@@ -87,13 +96,70 @@ std::vector<Defines> combinations(const std::vector<std::string>& defines) {
       values.push_back(value);
     }
     if (values.empty() || std::ranges::count(values, "") > 0) throw refuse("has an empty value");
-    if (all.size() * values.size() > most_combinations)
-      throw refuse(fmt::format("makes more than {} combinations", most_combinations));
-    for (const Defines& earlier : std::exchange(all, {})) {
-      for (const std::string& value : values) all.emplace_back(earlier)[name] = value;
+    combinations *= values.size();
+    if (combinations > most_before_conditions)
+      throw refuse(fmt::format("makes more than {} combinations, the limit before any --where",
+                               most_before_conditions));
+    axes.emplace_back(name, std::move(values));
+  }
+  return axes;
+}
+
+bool holds(const std::string& condition, const Macros& macros) {
+  try {
+    return value_of(condition, macros) != 0;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--where '{}': {}", printable(condition), error.what()));
+  }
+}
+
+/// Those that meet the conditions, with the last macro changing fastest.
+std::vector<Defines> combinations(const SubmissionOptions& options) {
+  const Axes axes = parse_defines(options.defines);
+  if (axes.empty()) return {{}};
+  Macros macros;
+  for (const std::string& macro : options.macros) define_macro(macro, macros);
+  const std::size_t most = options.tune ? most_tuned_points : most_combinations;
+  std::vector<Defines> all;
+  const auto extend = [&](const auto& self, std::size_t axis) -> void {
+    if (axis < axes.size()) {
+      for (const std::string& value : axes[axis].second) {
+        macros[axes[axis].first] = value;
+        self(self, axis + 1);
+      }
+    } else if (std::ranges::all_of(options.conditions,
+                                   [&](const std::string& c) { return holds(c, macros); })) {
+      if (all.size() == most) {
+        throw UsageError(fmt::format(
+            "--define makes more than {} combinations; leave some out with --where{}", most,
+            options.tune ? "" : fmt::format(", or screen up to {} with --tune", most_tuned_points)));
+      }
+      all.emplace_back();
+      for (const auto& [name, values] : axes) all.back()[name] = macros[name];
+    }
+  };
+  extend(extend, 0);
+  if (all.empty()) throw UsageError("--where leaves no combination");
+  return all;
+}
+
+/// The options without the words that are for the other files.
+SubmissionOptions options_for(const Source& file, const std::vector<Source>& files,
+                              SubmissionOptions options) {
+  for (const Repeatable& option : repeatables) {
+    for (const std::string& word : std::exchange(options.*option.words, {})) {
+      const auto owner =
+          std::ranges::find_if(files, [&](const Source& s) { return word.starts_with(s.name + ':'); });
+      if (owner == files.end()) {
+        (options.*option.words).push_back(word);
+      } else if (owner->name == file.name) {
+        (options.*option.words).push_back(word.substr(file.name.size() + 1));
+      }
     }
   }
-  return all;
+  if (std::ranges::count(options.macros, "") + std::ranges::count(options.libraries, "") > 0)
+    throw UsageError("-D and -l each need a name");
+  return options;
 }
 
 }  // namespace
@@ -115,6 +181,14 @@ void SubmissionOptions::declare(CLI::App& app) {
       ->type_name("MIB");
   app.add_option("--max-flops", max_flops, "Leave out awkward cases of more operations")
       ->check(CLI::Range(100.0, 1e30).description(""));
+  add_word(app, "--keep", keep, "Save the compilers' commands, assembly, PTX and cubins here")
+      ->type_name("DIR");
+  app.add_flag("--tune", tune,
+               fmt::format("Screen up to {} combinations, and judge only the fastest", most_tuned_points))
+      ->needs("--define");
+  app.add_flag("--time-anyway", time_anyway, "Give a wrong answer a time too, which is never ranked");
+  app.add_flag("--check-only", check_only, "Verify, and time nothing")->excludes("--tune", "--time-anyway");
+  app.get_option("--where")->needs("--define");
   app.add_flag("--sanitize", sanitize, "Also run the small cases under compute-sanitizer");
   app.add_flag("--require-sandbox", require_sandbox, "Exit with status 3 unless bubblewrap works");
   app.add_flag("--no-sandbox", no_sandbox, "Do without bubblewrap, for files that you trust")
@@ -131,6 +205,10 @@ void SubmissionOptions::repeat(CommandLine& command) const {
   if (compile_s != defaults.compile_s) command.add("--compile-limit", fmt::to_string(compile_s));
   if (memory_mib != defaults.memory_mib) command.add("--memory-limit", fmt::to_string(memory_mib));
   if (max_flops) command.add("--max-flops", fmt::to_string(*max_flops));
+  command.add("--keep", keep);
+  if (tune) command.add("--tune");
+  if (time_anyway) command.add("--time-anyway");
+  if (check_only) command.add("--check-only");
   if (sanitize) command.add("--sanitize");
   if (require_sandbox) command.add("--require-sandbox");
   if (no_sandbox) command.add("--no-sandbox");
@@ -149,21 +227,27 @@ std::vector<Source> SubmissionOptions::sources() const {
     throw UsageError(fmt::format("unknown library '{}'; choose from {}, none", library,
                                  fmt::join(known_libraries(), ", ")));
   }
-  for (const std::string& line : declarations) Declarations().add(line);
-  if (std::ranges::count(macros, "") + std::ranges::count(libraries, "") > 0)
-    throw UsageError("-D and -l each need a name");
 
-  std::vector<Source> all;
+  std::vector<Source> named;
   for (const std::string& word : files) {
     Source source = parse_file(word);
-    if (const auto earlier = std::ranges::find(all, source.name, &Source::name); earlier != all.end()) {
+    if (const auto earlier = std::ranges::find(named, source.name, &Source::name); earlier != named.end()) {
       throw UsageError(fmt::format("{} and {} are both named '{}'; tell them apart with NAME=FILE",
                                    earlier->path.string(), source.path.string(), source.name));
     }
-    for (Defines& combination : is_prebuilt(source.path) ? std::vector<Defines>(1) : combinations(defines)) {
-      source.defines = std::move(combination);
-      all.push_back(source);
-    }
+    named.push_back(std::move(source));
+  }
+
+  std::vector<Source> all;
+  for (Source source : named) {
+    const SubmissionOptions own = options_for(source, named, *this);
+    source.rules = std::make_shared<const BuildRules>(own.rules());
+    const std::vector<Defines> points =
+        is_prebuilt(source.path) ? std::vector<Defines>(1) : combinations(own);
+    Macros known = points.front();
+    for (const std::string& macro : own.macros) define_macro(macro, known);
+    for (const std::string& line : own.declarations) Declarations().add(line, known);
+    for (const Defines& point : points) all.emplace_back(source).defines = point;
   }
   return all;
 }
@@ -174,7 +258,10 @@ BuildRules SubmissionOptions::rules() const {
   rules.cuda_flags = cuda_flags;
   for (const std::string& macro : macros) {
     rules.host_flags.push_back("-D" + macro);
-    rules.cuda_flags.push_back("-D" + macro);
+    // nvcc parts the value of an option at its commas, unless the user has seen to that.
+    std::string& flag = rules.cuda_flags.emplace_back("-D");
+    for (const char c : macro)
+      flag += c == ',' && macro.find('\\') == std::string::npos ? "\\," : std::string(1, c);
   }
   rules.include_folders.assign(include_folders.begin(), include_folders.end());
   rules.library_folders.assign(library_folders.begin(), library_folders.end());
@@ -184,6 +271,7 @@ BuildRules SubmissionOptions::rules() const {
   if (!allowed_libraries.empty()) rules.allowed_libraries = allowed_libraries;
   rules.limits.compile_s = compile_s;
   rules.limits.memory_bytes = memory_mib << 20U;
+  rules.keep = keep;
   rules.use_sandbox = !no_sandbox;
   rules.require_sandbox = require_sandbox;
   return rules;

@@ -12,9 +12,10 @@
 namespace podium {
 
 struct SubmissionOptions {
-  std::vector<std::string> files;    ///< [NAME=]FILE
-  std::vector<std::string> defines;  ///< NAME=VALUE,VALUE,...
-  std::vector<std::string> macros;   ///< As after -D.
+  std::vector<std::string> files;       ///< [NAME=]FILE
+  std::vector<std::string> defines;     ///< NAME=VALUE,VALUE,...
+  std::vector<std::string> conditions;  ///< On the defines.
+  std::vector<std::string> macros;      ///< As after -D.
   std::vector<std::string> include_folders;
   std::vector<std::string> library_folders;
   std::vector<std::string> libraries;
@@ -23,10 +24,14 @@ struct SubmissionOptions {
   std::vector<std::string> cuda_flags;
   std::vector<std::string> declarations;
   std::vector<std::string> allowed_libraries;
+  std::string keep;
   double compile_s = Limits().compile_s;
   std::uint64_t memory_mib = Limits().memory_bytes >> 20U;
   std::optional<double> max_flops;
   bool sanitize = false;
+  bool check_only = false;
+  bool time_anyway = false;
+  bool tune = false;
   bool require_sandbox = false;
   bool no_sandbox = false;
 

@@ -141,7 +141,7 @@ class OwnProblem final : public Problem {
       : Problem(describe(definition)), definition_(std::move(definition)) {}
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
-    const Shape shape = numbers.size() == 1 ? Shape(definition_.extents.size(), numbers.front()) : numbers;
+    Shape shape = numbers.size() == 1 ? Shape(definition_.extents.size(), numbers.front()) : numbers;
     if (shape.size() != definition_.extents.size()) return std::nullopt;
     for (const Operand& operand : operands({.shape = shape}))
       require(operand.rows >= 0 && operand.cols >= 0, "operands whose rows and columns are not negative");

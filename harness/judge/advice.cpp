@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/base/unicode.hpp"
+
 namespace podium {
 namespace {
 
@@ -96,7 +98,7 @@ std::string guess_precision(const Problem& problem, DType dtype, const Finding& 
                      name_of(dtype), bits, cause);
 }
 
-std::string describe_unwritten(const Operands& results) {
+std::string describe_unwritten(const Operands& results, int filling) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     const PlacedOperand& operand = results[i];
     if (operand.role != Role::output) continue;
@@ -106,7 +108,7 @@ std::string describe_unwritten(const Operands& results) {
       const std::byte* const bytes =
           results.data(i) + (at / operand.cols * operand.ld + at % operand.cols) * element;
       if (std::all_of(bytes, bytes + element,
-                      [](std::byte byte) { return byte == static_cast<std::byte>(poison); }))
+                      [&](std::byte byte) { return byte == static_cast<std::byte>(filling); }))
         ++untouched;
     }
     if (untouched == 0) continue;
@@ -114,6 +116,19 @@ std::string describe_unwritten(const Operands& results) {
                        untouched == operand.rows * operand.cols ? "all" : "part", operand.name);
   }
   return "";
+}
+
+std::string failed_assertion(std::string_view printed) {
+  constexpr std::size_t longest_line = 400;
+  const std::size_t at = printed.rfind("Assertion `");
+  if (at == std::string_view::npos) return "";
+  std::string_view line = printed.substr(0, printed.find('\n', at));
+  line.remove_prefix(line.rfind('\n') + 1);
+  // The C library begins it with the name of the program, which is Podium's guest.
+  for (const std::string_view program : {"podium: ", "exe: "}) {
+    if (line.starts_with(program)) line.remove_prefix(program.size());
+  }
+  return printable(line.substr(line.size() - std::min(line.size(), longest_line)));
 }
 
 }  // namespace podium

@@ -13,7 +13,10 @@ std::string describe_region(const std::vector<bool>& wrong, Index rows, Index co
 /// The narrower arithmetic that errors of this size point to; empty if they point to none.
 std::string guess_precision(const Problem& problem, DType dtype, const Finding& finding);
 
-/// Says which result still has elements as they were staged; empty if none has.
-std::string describe_unwritten(const Operands& results);
+/// Says which output still has elements that are all `filling`; empty if none has.
+std::string describe_unwritten(const Operands& results, int filling);
+
+/// The line in which a process says that an assertion failed, fit to print; empty if there is none.
+std::string failed_assertion(std::string_view printed);
 
 }  // namespace podium

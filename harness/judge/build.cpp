@@ -356,11 +356,8 @@ Words Recipe::flags_for(const fs::path& file) const {
   const bool for_nvcc = is_gpu_source(file);
   Words flags = language_of(file)->flags(arch);
   append(flags, for_nvcc ? rules.cuda_flags : rules.host_flags);
+  for (const auto& [name, value] : defines) flags.push_back(fmt::format("-D{}={}", name, value));
   // nvcc parts the value of an option at its commas.
-  for (const auto& [name, value] : defines) {
-    flags.push_back(fmt::format("-D{}={}", name, value));
-    if (for_nvcc && value.find('\\') == std::string::npos) replace_all(flags.back(), ",", "\\,");
-  }
   for (const fs::path& folder : rules.include_folders) {
     const char* const quote = for_nvcc && folder.string().find(',') != std::string::npos ? "\"" : "";
     flags.push_back(fmt::format("-I{0}{1}{0}", quote, folder.string()));

@@ -24,13 +24,6 @@ std::string bare_code(std::string_view source) {
   return code;
 }
 
-std::string single_spaced(const std::string& text) {
-  std::istringstream words(text);
-  std::string spaced;
-  for (std::string word; words >> word;) spaced += (spaced.empty() ? "" : " ") + word;
-  return spaced;
-}
-
 }  // namespace
 
 std::size_t comment_length(std::string_view text) {
@@ -47,6 +40,13 @@ std::size_t string_length(std::string_view text) {
   std::size_t end = 1;
   while (end < text.size() && text[end] != '"' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
   return std::min(end + 1, text.size());
+}
+
+std::string single_spaced(const std::string& text) {
+  std::istringstream words(text);
+  std::string spaced;
+  for (std::string word; words >> word;) spaced += (spaced.empty() ? "" : " ") + word;
+  return spaced;
 }
 
 std::vector<std::string> quoted_includes(std::string_view source) {
@@ -88,7 +88,8 @@ std::optional<std::vector<std::string>> parameters_of(std::string_view source, c
     at = after_blank(at + 1 + function.size());
     if (code[at] != '(') continue;
     std::vector<std::string> parameters(1);
-    for (int depth = 0; ++at < code.size() && (depth > 0 || code[at] != ')');) {
+    int depth = 0;
+    for (++at; at < code.size() && (depth > 0 || code[at] != ')'); ++at) {
       depth += (code[at] == '(' || code[at] == '<' ? 1 : 0) - (code[at] == ')' || code[at] == '>' ? 1 : 0);
       if (depth == 0 && code[at] == ',') {
         parameters.emplace_back();

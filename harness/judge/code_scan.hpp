@@ -15,6 +15,9 @@ std::size_t comment_length(std::string_view text);
 /// The length of the string, or the quotation mark as a character, with which the text begins; or 0.
 std::size_t string_length(std::string_view text);
 
+/// Its words, with one blank between them.
+std::string single_spaced(const std::string& text);
+
 /// The names in its #include "..." lines, outside comments.
 std::vector<std::string> quoted_includes(std::string_view source);
 

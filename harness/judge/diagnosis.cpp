@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
+#include "harness/base/read_file.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/core/registry.hpp"
 #include "harness/judge/advice.hpp"
+#include "harness/judge/assumptions.hpp"
+#include "harness/judge/language.hpp"
+#include "harness/judge/signature.hpp"
 #include "harness/measure/staged_task.hpp"
 
 namespace podium {
@@ -22,7 +27,37 @@ bool is_gross(const Finding& finding) {
   return !(finding.error.value_or(NAN) <= largest_near_miss * finding.bound.value_or(0));
 }
 
-/// Finds the cause of a failure by running the submission again, each time with one thing changed.
+/// What a call did, as far as two identical calls should agree.
+struct Symptom {
+  Finding finding;
+  std::optional<WrongElements> elements;
+
+  /// The order of atomic sums changes the last bits, and a stray address may crash or not.
+  [[nodiscard]] bool differs_from(const Symptom& other) const {
+    if (finding.passed() || other.finding.passed()) return finding.passed() != other.finding.passed();
+    if (!elements || !other.elements || !is_gross(finding) || !is_gross(other.finding)) return false;
+    constexpr double noticeable = 0.01;
+    const double rms = finding.rms.value_or(0);
+    const auto wrong = std::ranges::count(elements->wrong, true);
+    const auto differing =
+        std::inner_product(elements->wrong.begin(), elements->wrong.end(), other.elements->wrong.begin(),
+                           Index{0}, std::plus(), std::not_equal_to());
+    return static_cast<double>(differing) > noticeable * static_cast<double>(wrong) ||
+           std::abs(rms - other.finding.rms.value_or(0)) > noticeable * rms;
+  }
+};
+
+std::optional<SignatureMismatch> signature_mismatch(const Submission& submission, const Task& task) {
+  if (language_of(submission.source) == nullptr) return std::nullopt;
+  try {
+    return compare_signature(find_problem(task.problem), task.dtype,
+                             read_file(submission.source, submission.limits.source_bytes));
+  } catch (const Unreadable&) {
+    return std::nullopt;  // It has been changed since it was compiled.
+  }
+}
+
+/// Finds the cause of a failure by running the submission again, as it was and with things changed.
 class Diagnosis {
  public:
   Diagnosis(Testbed& testbed, const Variant& variant, const Task& task, std::uint64_t seed)
@@ -35,44 +70,125 @@ class Diagnosis {
   /// `cases` are others that it could be given. The first small case says little about where errors lie.
   /// `shown` is replaced if ordinary numbers show a fault that was first seen on a special pattern.
   std::vector<std::string> run(const std::vector<Task>& cases, Finding& shown) {
-    testbed_.runner_for(variant_).worker().stop();
-    Finding finding = try_on(variant_, task_);
-    if (finding.verdict == Verdict::passed) {
+    const auto signature = signature_mismatch(*variant_.submission, task_);
+    if (signature && signature->is_certain)
+      return {"Likely cause: it has another signature." + signature->both};
+
+    const Symptom first = try_afresh();
+    Finding finding = first.finding;
+    if (finding.passed()) {
+      if (varies(first, 4)) return {describe_race()};
       return {
-          "Likely cause: state kept from an earlier shape or call, or a race. It passes this case in a fresh "
-          "process."};
+          "Likely cause: state kept from an earlier shape or call, or a rare race. It passes this case in a "
+          "fresh process."};
     }
-    std::vector<std::string> advice;
-    std::string unwritten;
-    if (finding.verdict == Verdict::wrong_answer) {
-      unwritten = describe_unwritten(results_);
-      std::string place = locate(task_);
-      const auto roomy = std::ranges::find_if(cases, [&](const Task& task) { return is_roomy(task); });
-      if (!is_roomy(task_) && roomy != cases.end()) {
-        if (Finding larger = try_on(variant_, *roomy); larger.verdict == Verdict::wrong_answer) {
-          finding = std::move(larger);
-          fails_on_tight_rows_ = true;
-          place = locate(*roomy);
-          if (task_.pattern != roomy->pattern && is_gross(finding)) {
-            task_ = *roomy;
-            shown = naming_the_case(finding, task_);
-            unwritten = describe_unwritten(results_);
-          }
-        }
-      }
-      if (!place.empty()) advice.push_back(place);
-    }
-    if (const std::string cause = find_cause(finding, unwritten); !cause.empty())
-      advice.push_back("Likely cause: " + cause + ".");
+    const std::string assertion = failed_assertion(
+        testbed_.runner_for(variant_).worker().output(variant_.submission->limits.output_bytes));
+    if (!assertion.empty()) advice_.push_back("It stopped at " + assertion);
+    const Task first_task = task_;
+    if (finding.verdict == Verdict::wrong_answer) locate_on_a_roomy_case(cases, finding, shown);
+
+    const bool wrong = finding.verdict == Verdict::wrong_answer;
+    const std::string precision = wrong ? guess_precision(problem_, task_.dtype, finding) : "";
+    if (precision.empty() && advise_declarations()) return advice_;
+    const Task shown_task = std::exchange(task_, first_task);
+    if (varies(first, 2)) return {describe_race()};
+    task_ = shown_task;
+
+    const auto& hints = problem_.info.entry_point.hints;
+    const auto hint = hints.find(task_.pattern);
+    const std::string cause = !wrong                ? ""
+                              : hint != hints.end() ? hint->second
+                              : !precision.empty()  ? precision
+                                                    : explain_nan();
+    if (!cause.empty()) advice_.push_back("Likely cause: " + cause + ".");
+    if (signature && precision.empty())
+      advice_.push_back("It has another number of parameters than the judge passes." + signature->both);
     if (std::string other = explain_near_miss(finding, cases); !other.empty())
-      advice.push_back(std::move(other));
-    return advice;
+      advice_.push_back(std::move(other));
+    return advice_;
   }
 
-  /// Whether the advice is to declare something.
-  bool proposes_declaration = false;
-
  private:
+  Symptom try_afresh() {
+    testbed_.runner_for(variant_).worker().stop();
+    Symptom symptom{try_on(variant_, task_)};
+    if (symptom.finding.verdict == Verdict::wrong_answer)
+      symptom.elements = staged_->verifier().locate_errors(results_);
+    return symptom;
+  }
+
+  bool varies(const Symptom& first, int repeats) {
+    while (repeats-- > 0) {
+      if (try_afresh().differs_from(first)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::string describe_race() const {
+    return fmt::format(
+        "Likely cause: a race, or memory that it never set. Identical calls, each in a fresh process, end "
+        "differently. Next: {}.",
+        variant_.on_gpu() ? "--sanitize" : "--threads 1, which hides most races; --sanitize is for GPU code");
+  }
+
+  void locate_on_a_roomy_case(const std::vector<Task>& cases, Finding& finding, Finding& shown) {
+    std::string place = locate(task_);
+    const auto roomy = std::ranges::find_if(cases, [&](const Task& task) { return is_roomy(task); });
+    if (!is_roomy(task_) && roomy != cases.end()) {
+      if (Finding larger = try_on(variant_, *roomy); larger.verdict == Verdict::wrong_answer) {
+        finding = std::move(larger);
+        place = locate(*roomy);
+        if (task_.pattern != roomy->pattern && is_gross(finding)) {
+          task_ = *roomy;
+          shown = naming_the_case(finding, task_);
+        }
+      }
+    }
+    if (!place.empty()) advice_.push_back(place);
+  }
+
+  /// Tells whether declarations make it pass.
+  bool advise_declarations() {
+    const Declarations& declared = variant_.submission->declarations;
+    const auto needed = find_assumptions(problem_, declared, task_,
+                                         [&](const std::set<std::string>& reads, const Task& task) {
+                                           const Variant& variant = zeroing(reads);
+                                           const bool passed = try_on(variant, task).passed();
+                                           if (!passed) testbed_.runner_for(variant).worker().stop();
+                                           return passed;
+                                         });
+    if (!needed) return false;
+    for (const std::string& cause : describe_assumptions(declared, *needed))
+      advice_.push_back("Likely cause: " + cause + ".");
+    advice_.push_back(variant_.submission->may_declare
+                          ? "It passes the small cases with these as the file's first lines:" +
+                                declaration_lines(problem_, *needed)
+                          : "This contest allows no such declarations.");
+    return true;
+  }
+
+  /// The submission as if it declared that it reads these outputs.
+  const Variant& zeroing(const std::set<std::string>& outputs) {
+    if (outputs == variant_.submission->declarations.reads) return variant_;
+    if (!zeroing_.contains(outputs)) {
+      auto submission = std::make_shared<Submission>(*variant_.submission);
+      submission->declarations.reads = outputs;
+      zeroing_.emplace(outputs, variant_of(submission, task_.problem));
+    }
+    return zeroing_.at(outputs);
+  }
+
+  /// Arithmetic keeps a NaN's bits, so only zeros that stay show that nothing was written.
+  std::string explain_nan() {
+    if (try_on(variant_, task_).verdict != Verdict::wrong_answer ||
+        describe_unwritten(results_, poison).empty())
+      return "";
+    if (try_on(zeroing(outputs_of(problem_, task_)), task_).verdict != Verdict::wrong_answer) return "";
+    const std::string unwritten = describe_unwritten(results_, 0);
+    return !unwritten.empty() ? unwritten : "it reads an output, or outside its operands: both hold NaN";
+  }
+
   /// What ordinary numbers show only by luck, such as a lack of pivoting, is plain on the pattern made for
   /// it.
   std::string explain_near_miss(const Finding& finding, const std::vector<Task>& cases) {
@@ -97,10 +213,6 @@ class Diagnosis {
     return answer.finding;
   }
 
-  bool passes(const Variant& variant, const Task& task) {
-    return try_on(variant, task).verdict == Verdict::passed;
-  }
-
   [[nodiscard]] bool is_roomy(const Task& task) const {
     constexpr Index large_tile = 64;
     return is_plain(task) && task.pattern == problem_.info.timed_pattern &&
@@ -119,77 +231,6 @@ class Diagnosis {
     return fmt::format("At {}, {} is wrong {}.", problem_.shape_name(task.shape), operand.name, region);
   }
 
-  std::string find_cause(const Finding& finding, const std::string& unwritten) {
-    if (problem_.work(task_).flops == 0 && !multiples_that_it_needs().empty())
-      return "it mishandles a size of zero";
-    const bool wrong = finding.verdict == Verdict::wrong_answer;
-    const bool has_nan = wrong && !std::isfinite(finding.error.value_or(NAN));
-    if (const std::string outputs = has_nan ? outputs_that_it_reads() : ""; !outputs.empty()) {
-      proposes_declaration = true;
-      return fmt::format(
-          "it reads {0}, which holds NaN on entry, by adding to it or as 0·NaN from beta·C. It passes if {0} "
-          "starts "
-          "as zero, which '// podium: reads {0}' asks for",
-          outputs);
-    }
-    // A tiny case can pass by luck, so it says nothing against a larger one that failed.
-    if (Task plain = task_; !is_plain(plain) && !fails_on_tight_rows_) {
-      plain.padding = plain.misalignment = 0;
-      if (passes(variant_, plain)) {
-        proposes_declaration = true;
-        return task_.padding > 0 ? "it ignores a leading dimension, or needs aligned rows. It passes this "
-                                   "case with tight rows; "
-                                   "'// podium: tight' and '// podium: align 16' declare such assumptions"
-                                 : "it needs aligned operands, which '// podium: align 16' declares";
-      }
-    }
-    const auto& hints = problem_.info.entry_point.hints;
-    if (const auto hint = hints.find(task_.pattern); wrong && hint != hints.end()) return hint->second;
-    if (std::string precision = wrong ? guess_precision(problem_, task_.dtype, finding) : "";
-        !precision.empty())
-      return precision;
-    if (const std::string multiples = multiples_that_it_needs(); !multiples.empty()) {
-      proposes_declaration = true;
-      return fmt::format(
-          "it handles only whole tiles. It passes with all sizes rounded up; a line such as '// podium: "
-          "multiple{}' declares that",
-          multiples);
-    }
-    return unwritten;
-  }
-
-  /// Their names, if it passes once they are zeroed.
-  std::string outputs_that_it_reads() {
-    auto zeroing = std::make_shared<Submission>(*variant_.submission);
-    const std::vector<Operand> operands = problem_.operands(task_);
-    std::string names;
-    for (const Parameter& parameter : problem_.info.entry_point.parameters) {
-      if (parameter.is == Parameter::Is::operand &&
-          operands.at(parameter.indices.at(0)).role == Role::output &&
-          zeroing->declarations.reads.insert(parameter.name).second) {
-        names += (names.empty() ? "" : " ") + parameter.name;
-      }
-    }
-    return !names.empty() && passes(variant_of(zeroing, task_.problem), task_) ? names : "";
-  }
-
-  std::string multiples_that_it_needs() {
-    constexpr Index large_tile = 128;
-    Declarations tiled = variant_.submission->declarations;
-    std::string words;
-    Index tiles = 0;
-    for (const Parameter& parameter : problem_.info.entry_point.parameters) {
-      if (parameter.is != Parameter::Is::extent) continue;
-      words += fmt::format(" {}={}", parameter.name, large_tile);
-      // Equal sizes would hide a mix-up of two.
-      tiled.multiples[parameter.name] = ++tiles * std::max(large_tile, tiled.multiples[parameter.name]);
-    }
-    const std::optional<Task> rounded = inside_domain(problem_, tiled, task_);
-    const bool is_other = rounded && rounded->shape != task_.shape &&
-                          Handover(problem_, variant_.submission->declarations, *rounded).obstacle().empty();
-    return is_other && passes(variant_, *rounded) ? words : "";
-  }
-
   Testbed& testbed_;
   const Variant& variant_;
   const Problem& problem_;
@@ -197,7 +238,8 @@ class Diagnosis {
   std::uint64_t seed_;
   std::optional<StagedTask> staged_;
   Operands results_;
-  bool fails_on_tight_rows_ = false;
+  std::map<std::set<std::string>, Variant> zeroing_;
+  std::vector<std::string> advice_;
 };
 
 }  // namespace
@@ -220,11 +262,7 @@ std::vector<std::string> diagnose(Testbed& testbed, const Variant& variant, cons
       task.pattern == file_pattern) {
     return {};
   }
-  Diagnosis diagnosis(testbed, variant, task, seed);
-  std::vector<std::string> advice = diagnosis.run(others, finding);
-  if (diagnosis.proposes_declaration && !variant.submission->may_declare)
-    advice.emplace_back("This contest allows no such declarations.");
-  return advice;
+  return Diagnosis(testbed, variant, task, seed).run(others, finding);
 }
 
 }  // namespace podium

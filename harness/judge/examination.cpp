@@ -17,6 +17,8 @@ namespace {
 /// Larger awkward cases are there to fill a GPU.
 constexpr double largest_cpu_case_flops = 4e8;
 
+constexpr Work largest_lone_case = {.flops = 5e9, .bytes = 256e6};
+
 struct Candidate {
   Examination* result = nullptr;
   std::vector<Task> cases;
@@ -50,13 +52,21 @@ Candidate enrol(const Problem& problem, Examination& result, const ExaminationRu
   }
 
   Candidate candidate{&result};
+  std::vector<Task> overgrown;
   for (const Task& task : offered) {
     const std::optional<Task> inside =
         variant.submission ? inside_domain(problem, variant.submission->declarations, task) : task;
     if (inside != task) ++result.unsupported;
     constexpr double most_growth = 4;
     const double limit = most_growth * std::max(problem.work(task).flops, largest_cpu_case_flops);
-    if (inside && problem.work(*inside).flops <= limit) add_once(candidate.cases, *inside);
+    if (inside) add_once(problem.work(*inside).flops <= limit ? candidate.cases : overgrown, *inside);
+  }
+  // Huge tiles leave no small case, and the least of the large ones is better than none.
+  sort_by_size(problem, overgrown);
+  if (candidate.cases.empty() && !overgrown.empty()) {
+    const Work least = problem.work(overgrown.front());
+    if (least.flops <= largest_lone_case.flops && least.bytes <= largest_lone_case.bytes)
+      candidate.cases = {overgrown.front()};
   }
   sort_by_size(problem, candidate.cases);
   return candidate;

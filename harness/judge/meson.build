@@ -2,9 +2,9 @@
 judging = declare_dependency(
   link_with: static_library(
     'judging',
-    'advice.cpp', 'build.cpp', 'build_cache.cpp', 'code_scan.cpp', 'compiler.cpp', 'diagnosis.cpp', 'elf_file.cpp',
-    'evaluate.cpp', 'examination.cpp', 'language.cpp', 'lineup.cpp', 'linkage.cpp', 'ptxas_report.cpp',
-    'source_files.cpp', 'starter.cpp', 'toolchain.cpp',
+    'advice.cpp', 'assumptions.cpp', 'build.cpp', 'build_cache.cpp', 'code_scan.cpp', 'compiler.cpp', 'diagnosis.cpp',
+    'elf_file.cpp', 'evaluate.cpp', 'examination.cpp', 'language.cpp', 'lineup.cpp', 'linkage.cpp', 'ptxas_report.cpp',
+    'signature.cpp', 'source_files.cpp', 'starter.cpp', 'toolchain.cpp', 'tuner.cpp',
     dependencies: [measuring, dependency('dl')],
     kwargs: plumbing,
   ),

@@ -7,6 +7,38 @@
 #include "harness/core/staging.hpp"
 
 namespace podium {
+namespace {
+
+/// A CPU's arithmetic keeps the bits of a quiet NaN, so a kernel that reads past its inputs and writes past
+/// its results would store poison on poison. While this lives, the results' guard bands hold signalling NaNs.
+class SignallingGuards {
+ public:
+  explicit SignallingGuards(const Operands& operands) : operands_(operands) { fill(true); }
+  SignallingGuards(const SignallingGuards&) = delete;
+  SignallingGuards& operator=(const SignallingGuards&) = delete;
+  ~SignallingGuards() { fill(false); }
+
+ private:
+  void fill(bool signalling) const {
+    for (std::size_t i = 0; i < operands_.size(); ++i) {
+      const PlacedOperand& operand = operands_[i];
+      if (!is_result(operand.role)) continue;
+      const bool is_wide = operand.dtype == DType::f64 || operand.dtype == DType::cf64;
+      const std::uint16_t word = !signalling                   ? poison * 0x101
+                                 : is_wide                     ? 0x7ff5
+                                 : operand.dtype == DType::f16 ? 0x7d55
+                                                               : 0x7fa5;
+      auto* const words = reinterpret_cast<std::uint16_t*>(operands_.image(i));
+      std::fill(words, words + operand.data_offset / 2, word);
+      std::fill(words + (operand.data_offset + operand.data_bytes) / 2, words + operand.image_bytes / 2,
+                word);
+    }
+  }
+
+  const Operands& operands_;
+};
+
+}  // namespace
 
 StagedTask::StagedTask(Testbed& testbed, Task task)
     : testbed_(testbed), problem_(find_problem(task.problem)), task_(std::move(task)) {
@@ -46,6 +78,8 @@ Answer StagedTask::verify(const Variant& variant) {
 }
 
 Answer StagedTask::run_and_verify(const Variant& variant, std::size_t routine) {
+  std::optional<SignallingGuards> guards;
+  if (variant.submission && !variant.on_gpu()) guards.emplace(inputs_);
   const Sample taken = sample(variant, {.routine = routine, .flush = false});
   return taken.finding.passed() ? verify(variant) : Answer{taken.finding};
 }

@@ -89,6 +89,7 @@ std::vector<std::pair<std::string_view, std::string>> cells_of(const Record& rec
       {"threads", number(record.threads)},
       {"clock", text(record.clock)},
       {"host_s", number(timed.host_s)},
+      {"unverified_median_s", number(record.unverified_median_s)},
   };
 }
 

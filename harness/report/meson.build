@@ -26,6 +26,7 @@ reports = declare_dependency(
     'charts/plots.cpp',
     'charts/row_charts.cpp',
     'charts/svg_image.cpp',
+    'charts/sweep_chart.cpp',
     'csv_report.cpp',
     'csv_text.cpp',
     'gbench_report.cpp',

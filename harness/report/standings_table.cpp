@@ -32,7 +32,8 @@ std::vector<std::string> standings_row(const Record& record, const MeasuredCase&
   return {
       timed && record.rank ? std::to_string(*record.rank) : "",
       marked_name(record),
-      if_known(seconds_of(record), format_seconds),
+      timed ? if_known(seconds_of(record), format_seconds)
+            : if_known(record.unverified_median_s, [](double s) { return "(" + format_seconds(s) + ")"; }),
       rate ? format_number(*rate / 1e9) : "",
       if_known(shown_share(record, measured), format_percent),
       timed ? if_known(record.speedup, format_ratio) : "",

@@ -59,6 +59,10 @@ std::vector<std::string> named_warnings(const Run& run, std::span<const Record* 
 std::vector<std::string> notes_about(const Record& record, const MeasuredCase& measured) {
   std::vector<std::string> notes;
   const auto seconds = seconds_of(record);
+  if (!seconds && record.unverified_median_s) {
+    notes.push_back(fmt::format("its time of {} is unverified, and is not ranked",
+                                format_seconds(*record.unverified_median_s)));
+  }
   if (!seconds || ran_on_cpu(record)) return notes;
   if (record.host_s > seconds) {
     notes.push_back(fmt::format(

@@ -72,8 +72,8 @@ TEST(Building, ATypoIsNoMachineFaultWhateverTheFilesNameOrTheCompilersNeeds) {
 
 TEST(Building, TheToolkitIsFoundBehindAScriptThatStartsNvcc) {
   Bench bench;
-  if (bench.run("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
-  ASSERT_EQ(bench.run(R"sh(printf '#!/bin/sh\nexec "%s" "$@"\n' "$(command -v nvcc)" >starter)sh").status, 0);
+  if (bench.run("sh -c 'command -v nvcc'").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
+  bench.write("starter", "#!/bin/sh\nexec nvcc \"$@\"\n");
   fs::permissions(bench.path() / "starter", fs::perms::owner_all);
   ASSERT_EQ(bench.podium("new gemm mine.cu").status, 0);
   const Outcome outcome = bench.podium("judge mine.cu" + briefly, "CUDACXX=\"$PWD/starter\"");
@@ -134,7 +134,7 @@ TEST(Building, TheCacheDoesNotKeepABuildWhoseHeaderChangedMeanwhile) {
 
 TEST(Building, CommasReachNvccWhole) {
   Bench bench;
-  if (bench.run("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
+  if (bench.run("sh -c 'command -v nvcc'").status != 0) GTEST_SKIP() << "nvcc is not in PATH";
   fs::create_directory(bench.path() / "a,b");
   bench.write("a,b/shape.h", "constexpr int shape[] = {SHAPE};\nstatic_assert(shape[1] == 32);\n");
   bench.write("mine.cu", "#include <shape.h>\nextern \"C\" void gemm_f32() {}\n");

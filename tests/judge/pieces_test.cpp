@@ -63,6 +63,50 @@ TEST(Declarations, ThatMakeNoSenseAreRefused) {
   }
 }
 
+TEST(Declarations, ThatComeTooLateAreFound) {
+  EXPECT_THAT(
+      late_declarations(
+          "// podium: tight\n#include <a>\n// podium: align 16\npodium::f();\n /* podium: reads c */"),
+      ElementsAre(3, 5));
+}
+
+TEST(Expressions, MeanWhatTheyDoInC) {
+  const Macros macros = {{"A", "6"}, {"B", "A - 2"}, {"ZERO", "false"}};
+  const std::vector<std::pair<const char*, std::int64_t>> values = {{"1 + A * 2 - 8 / B % 3", 11},
+                                                                    {"10 - 3 - 2", 5},
+                                                                    {"-7 / 2", -3},
+                                                                    {"-7 >> 1", -4},
+                                                                    {"1 << 2 + 1 < 9", 1},
+                                                                    {"(B & (B - 1)) == 0", 1},
+                                                                    {"A & 3 == 2", 0},
+                                                                    {"1 | 6 ^ 3 & 5", 7},
+                                                                    {"!A || ~0 != -1", 0},
+                                                                    {"A >= 6 && A <= 6 && !(A > 6)", 1},
+                                                                    {"ZERO && A % ZERO", 0},
+                                                                    {"true || (1 / 0)", 1}};
+  for (const auto& [text, value] : values) EXPECT_EQ(value_of(text, macros), value) << text;
+}
+
+TEST(Expressions, ThatHaveNoValueAreRefused) {
+  for (const std::string& text :
+       std::vector<std::string>{"", "1 +", "(1", "1)", "1 2", "1.5", "A = 1", "C", "1 / 0", "1 << 64",
+                                "1 << -1", "9223372036854775807 + 1", "LOOP", std::string(100000, '(')}) {
+    EXPECT_THROW(value_of(text, {{"A", "1"}, {"LOOP", "LOOP"}}), UsageError) << text;
+  }
+}
+
+TEST(SourceFiles, YieldTheirPlainMacrosAndAFunctionsParameters) {
+  EXPECT_THAT(
+      defined_macros(
+          "#define A 1 // one\n# define B (A + 1)\n#define F(x) x\n#define C 1\n#define C 2\n// #define D 1"),
+      ElementsAre(testing::Pair("A", "1"), testing::Pair("B", "(A + 1)")));
+  const char* const source =
+      "void f(int);\n// void f(long n) {\nvoid ff(char c) {}\nvoid\nf (Pair<int, int>* p, /* a, b */\n  "
+      "float x)\n{ f(1); }";
+  EXPECT_THAT(parameters_of(source, "f"), testing::Optional(ElementsAre("Pair<int, int>* p", "float x")));
+  EXPECT_EQ(parameters_of("void g(int", "g"), std::nullopt);
+}
+
 std::string region(Index rows, Index cols, bool (*is_wrong)(Index, Index)) {
   std::vector<bool> wrong(rows * cols);
   for (Index at = 0; at < rows * cols; ++at) wrong[at] = is_wrong(at / cols, at % cols);

@@ -1,0 +1,31 @@
+// Finds what a failing submission takes for granted: it is granted everything, and then loses one thing at a
+// time for as long as it still passes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/declarations.hpp"
+
+namespace podium {
+
+/// Whether the submission is right on the task when the outputs named in `reads` start as zero.
+using Probe = std::function<bool(const std::set<std::string>& reads, const Task& task)>;
+
+/// The least that must be added to `declared` for the submission to pass the problem's small cases and the
+/// one on which it `failed`. Nothing if no declarations do that. The result has no `text`.
+std::optional<Declarations> find_assumptions(const Problem& problem, const Declarations& declared,
+                                             const Task& failed, const Probe& passes);
+
+/// The names of the entry point's outputs.
+std::set<std::string> outputs_of(const Problem& problem, const Task& task);
+
+/// A likely cause for each thing that `needed` has beyond `declared`.
+std::vector<std::string> describe_assumptions(const Declarations& declared, const Declarations& needed);
+
+/// As lines of a source file, each after a line break.
+std::string declaration_lines(const Problem& problem, const Declarations& declarations);
+
+}  // namespace podium
