@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <barrier>
 #include <cstring>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -18,8 +18,9 @@
 namespace podium {
 namespace {
 
-constexpr int windows = 8;
-constexpr double window_s = 0.005;
+/// Shorter than a time slice, so that other work on the host leaves some of them whole.
+constexpr double window_s = 0.001;
+constexpr std::size_t windows = 40;
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
 /// Does some microseconds of work, and returns how much.
@@ -82,33 +83,32 @@ Burst copy_within(std::size_t bytes) {
 /// The most work a second that the threads did together in any window. Each makes its own burst, so that its
 /// memory is near it.
 double best_rate(int threads, const std::function<Burst()>& make_burst) {
-  std::vector<double> work(threads);
-  double best = 0;
-  Stopwatch window;
-  std::barrier turn(threads, [&]() noexcept {
-    best = std::max(best, std::accumulate(work.begin(), work.end(), 0.0) / window.elapsed_s());
-    window = Stopwatch();
-  });
-  const auto take_part = [&](double* its_work) {
+  using Work = std::array<double, windows>;
+  std::vector<Work> work(threads);
+  Stopwatch clock;
+  std::barrier start(threads, [&]() noexcept { clock = Stopwatch(); });
+  const auto take_part = [&](Work* its_work) {
     const Burst burst = make_burst();
-    turn.arrive_and_wait();
-    for (int i = 0; i < windows; ++i) {
-      double done = 0;
-      while (window.elapsed_s() < window_s) done += burst();
-      *its_work = done;
-      turn.arrive_and_wait();
+    start.arrive_and_wait();
+    while (true) {
+      const double done = burst();
+      const auto window = static_cast<std::size_t>(clock.elapsed_s() / window_s);
+      if (window >= windows) return;
+      its_work->at(window) += done;
     }
   };
   std::vector<std::jthread> team;
   team.reserve(threads);
   try {
-    for (double& its_work : work) team.emplace_back(take_part, &its_work);
+    for (Work& its_work : work) team.emplace_back(take_part, &its_work);
   } catch (...) {
-    for (std::size_t absent = team.size(); absent < work.size(); ++absent) turn.arrive_and_drop();
+    for (std::size_t absent = team.size(); absent < work.size(); ++absent) start.arrive_and_drop();
     throw;
   }
   team.clear();
-  return best;
+  Work together{};
+  for (const Work& its_work : work) std::ranges::transform(its_work, together, together.begin(), std::plus());
+  return std::ranges::max(together) / window_s;
 }
 
 /// Enough to overflow the last cache, within reason.
