@@ -12,6 +12,7 @@
 #include "harness/contest/grades.hpp"
 #include "harness/contest/team_folder.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/language.hpp"
 #include "harness/results/results_file.hpp"
 
 namespace podium::contest {
@@ -36,7 +37,8 @@ std::vector<Placed> read_entries(const Contest& contest, const std::vector<std::
     const TeamFolder found =
         is_folder ? find_entries(contest, named) : TeamFolder{{read_entry(contest, named)}};
     notes.insert(notes.end(), found.faults.begin(), found.faults.end());
-    if (found.entries.empty()) notes.push_back(named + " holds no source file");
+    if (found.entries.empty())
+      notes.push_back(named + " holds no source file, which must end in " + list_extensions());
     for (const Entry& entry : found.entries) {
       Placed one{is_folder ? (fs::path(named) / entry.file).string() : named, entry,
                  place_entry(contest, entry.file, entry.sources)};

@@ -165,7 +165,7 @@ class Survey {
     for (const fs::path& path : files_) {
       if (taken.contains(path)) continue;
       const auto file = std::ranges::find(sources_, path, &SourceFile::path);
-      std::string why = "no entry needs it";
+      std::string why = sources_.empty() ? "a source must end in " + list_extensions() : "no entry needs it";
       if (file != sources_.end() && file->placement.problems.empty())
         why += ", and " + file->placement.obstacle;
       if (file != sources_.end() && file->is_sure()) why = "a folder above it has an entry";

@@ -62,6 +62,11 @@ class TeamFolders : public testing::Test {
   TeamFolder found;
 };
 
+TEST_F(TeamFolders, WithoutASourceNameTheExtensions) {
+  EXPECT_THAT(entries({{"gemm.c.txt", gemm}}), ElementsAre());
+  EXPECT_THAT(found.left_out, ElementsAre(HasSubstr("gemm.c.txt was left out: a source must end in .c")));
+}
+
 TEST_F(TeamFolders, ATestDriverDoesNoHarm) {
   EXPECT_THAT(entries({{"mine.c", gemm}, {"test.c", tester}, {"Makefile", "all:"}}), ElementsAre("A mine.c"));
   EXPECT_THAT(found.left_out, Contains(HasSubstr("test.c was left out")));
