@@ -23,11 +23,12 @@ build_info = vcs_tag(
 )
 
 cli11 = dependency('CLI11', include_type: 'system')
-# CLI11 costs six seconds in every file that includes it, so these are compiled as two: see scripts/join-sources.
+# CLI11 costs six seconds in every file that includes it, so these are compiled together: see scripts/join-sources.
 joined_files = {
   'commands': [
     'check.cpp', 'compare.cpp', 'doctor.cpp', 'judge/judge.cpp', 'judge/new.cpp', 'list.cpp', 'report.cpp', 'run.cpp',
   ],
+  'contests': ['contest/contest.cpp', 'contest/contest_options.cpp', 'contest/serve.cpp'],
   'options': [
     'main.cpp', 'gpu_options.cpp', 'option_types.cpp', 'run_options.cpp', 'judge/submission_options.cpp',
     'matrices/options.cpp',

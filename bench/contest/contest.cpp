@@ -4,9 +4,9 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "bench/contest/contest_options.hpp"
 #include "bench/contest/first_rules.hpp"
 #include "bench/contest/slurm.hpp"
-#include "bench/gpu_options.hpp"
 #include "bench/option_types.hpp"
 #include "bench/run_folder.hpp"
 #include "harness/base/format.hpp"
@@ -27,10 +27,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Options {
-  std::string folder;
+struct Options : ContestOptions {
   std::string out;
-  std::string ledger;
   std::string download;
   std::string kit;
   bool init = false;
@@ -40,24 +38,17 @@ struct Options {
   std::vector<std::string> shares;
   int slurm = 0;
   std::vector<std::string> sbatch_options;
-  GpuOptions gpu;
 
   [[nodiscard]] fs::path out_folder() const {
     return out.empty() ? fs::path(folder) / "results" : fs::path(out);
-  }
-  [[nodiscard]] fs::path ledger_folder() const {
-    return fs::absolute(ledger.empty() ? fs::path(folder) / "ledger" : fs::path(ledger)).lexically_normal();
   }
 };
 
 SlurmRequest slurm_request(const Options& options, const Contest& contest) {
   const fs::path out = fs::absolute(options.out_folder());
-  std::vector<std::string> arguments = {fs::absolute(options.folder), "--out", out, "--ledger",
-                                        options.ledger_folder()};
+  std::vector<std::string> arguments = options.arguments();
+  arguments.insert(arguments.begin() + 1, {"--out", out});
   const GpuOptions& gpu = options.gpu;
-  if (gpu.testbed.require_gpu) arguments.emplace_back("--require-gpu");
-  if (gpu.testbed.device != 0) arguments.push_back(fmt::format("--device={}", gpu.testbed.device));
-  if (gpu.testbed.max_arch != 0) arguments.push_back(fmt::format("--max-arch={}", gpu.testbed.max_arch));
   const bool needs_card = gpu.testbed.require_gpu || gpu.testbed.device != 0 ||
                           std::ranges::any_of(contest.problems, [](const ContestProblem& problem) {
                             return problem.staff_solution ? is_gpu_source(problem.staff_solution->path)
@@ -89,8 +80,9 @@ void publish_board(Docket& docket, const Intake& intake, bool final, const fs::p
 
 void make_kit(const Options& options) {
   const TemporaryFolder cache;
-  for (const std::string& note : write_kit(load_contest(options.folder, cache.path()), options.kit))
-    announce(note);
+  const Kit kit = kit_of(load_contest(options.folder, cache.path()));
+  write_kit(kit, options.kit);
+  for (const std::string& caution : kit.cautions) announce(caution);
   announce("The teams' kit is in " + options.kit);
 }
 
@@ -107,9 +99,7 @@ int run_command(const Options& options) {
   const Share share = is_shard ? parse_share(options.shard) : Share();
   catch_interrupts();
   std::signal(SIGPIPE, SIG_IGN);
-  const fs::path cache = options.ledger_folder() / "cache";
-  Contest contest = load_contest(options.folder, cache);
-  contest.build_rules.cache = cache;
+  const Contest contest = options.load();
 
   Ledger ledger(options.ledger_folder());
   const fs::path out = make_run_folder(options.out_folder());
@@ -153,7 +143,7 @@ int run_command(const Options& options) {
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  add_word(app, "folder", options->folder, "Holds contest.json and submissions/TEAM/")->type_name("DIR");
+  options->declare(app);
   app.add_option("shares", options->shares,
                  "For --merge: shares, or folders that hold them (default: those in --out)")
       ->type_name("DIR");
@@ -167,9 +157,6 @@ Action declare(CLI::App& app) {
   auto* const final = app.add_flag("--final", options->final,
                                    "Time the counted entries again, together, at the hidden sizes");
   add_word(app, "--out", options->out, "Folder for the boards and the feedback (default: DIR/results)")
-      ->type_name("DIR");
-  add_word(app, "--ledger", options->ledger,
-           "Folder for the attempts and the judgements (default: DIR/ledger)")
       ->type_name("DIR");
   auto* const shard =
       add_word(app, "--shard", options->shard, "Judge only share I of N, counted from 1")->type_name("I/N");
@@ -185,14 +172,12 @@ Action declare(CLI::App& app) {
       ->allow_extra_args(false)
       ->needs(slurm)
       ->type_name("OPTION");
-  options->gpu.declare_card(app);
   init->excludes(final, shard, merge, slurm, import, kit);
   kit->excludes(final, shard, merge, slurm, import);
   shard->excludes(final, merge, slurm);
   merge->excludes(slurm);
   return [options] {
-    if (options->folder.empty())
-      throw UsageError("name the contest's folder; 'podium contest --init DIR' makes one");
+    options->require_folder();
     if (!options->merge && !options->shares.empty())
       throw UsageError(
           fmt::format("'{}' is one folder too many: only --merge takes shares", options->shares.front()));

@@ -1,2 +1,2 @@
-command_sources += files('contest.cpp', 'first_rules.cpp', 'rehearsal.cpp', 'slurm.cpp')
-command_dependencies += contests
+command_sources += files('first_rules.cpp', 'rehearsal.cpp', 'slurm.cpp')
+command_dependencies += live_contests

@@ -56,11 +56,14 @@ struct Board {
   Scoring scoring;
   Counts counts = Counts::last;
   std::optional<Moment> deadline;
+  std::optional<Moment> frozen;  ///< Later attempts are left out.
   std::vector<BoardProblem> problems;
   std::vector<Standing> standings;
   std::vector<Holder> records;
   std::vector<std::string> warnings;
   std::vector<std::string> doubts;  ///< The warnings that name a team.
+
+  [[nodiscard]] std::string_view kind() const { return final ? "final" : frozen ? "frozen" : "running"; }
 
   [[nodiscard]] std::vector<std::string> all_warnings() const {
     std::vector<std::string> all = doubts;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "harness/base/atomic_file.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/read_file.hpp"
 #include "harness/base/sha256.hpp"
@@ -274,9 +273,18 @@ Contest load_contest(const fs::path& folder, const fs::path& cache) {
   return contest;
 }
 
-void write_public_rules(const Contest& contest, const fs::path& folder) {
-  write_atomically(folder / "contest.json", public_rules_json(contest.rules));
-  for (const auto& [file, sources] : contest.own_files) sources.write(folder, file);
+Rules load_rules(const fs::path& folder) {
+  const fs::path path = rules_path(folder);
+  return parse_rules(read_file(path, largest_rules_bytes), path);
+}
+
+Files public_rules(const Contest& contest) {
+  Files files = {{"contest.json", public_rules_json(contest.rules)}};
+  for (const auto& [file, sources] : contest.own_files) {
+    files.insert(sources.included.begin(), sources.included.end());
+    files[file] = sources.text;
+  }
+  return files;
 }
 
 }  // namespace podium::contest

@@ -52,7 +52,13 @@ struct Contest {
 /// once, before making a Testbed. A UsageError names the line and the key.
 Contest load_contest(const std::filesystem::path& folder, const std::filesystem::path& cache);
 
-/// Writes the teams' copy of the rules, with the organiser's files that it names.
-void write_public_rules(const Contest& contest, const std::filesystem::path& folder);
+/// The folder's contest.json alone.
+Rules load_rules(const std::filesystem::path& folder);
+
+/// Contents by their paths.
+using Files = std::map<std::string, std::string>;
+
+/// The teams' copy of the rules, with the organiser's files that it names.
+Files public_rules(const Contest& contest);
 
 }  // namespace podium::contest

@@ -14,6 +14,16 @@
 #include "harness/report/text.hpp"
 
 namespace podium::contest {
+namespace {
+
+/// The ledger's order holds among uploads and among files. Between the two the date decides, and at one date
+/// the upload is the later.
+bool predates(const Attempt& attempt, const Attempt& other) {
+  const auto order = [](const Attempt& one) { return std::pair(one.submitted.moment, one.upload > 0); };
+  return (attempt.upload > 0) != (other.upload > 0) && order(attempt) < order(other);
+}
+
+}  // namespace
 
 std::string Solution::name() const {
   return attempt->team + "/" + std::filesystem::path(attempt->file).stem().string();
@@ -80,8 +90,12 @@ void Docket::enter(const Attempt& attempt) {
     } else {
       solution.key = key_of(*problem, solution.identity());
     }
-    if (problem != nullptr && lateness.is_judged())
-      in_time_[{attempt.team, problem}].push_back(solutions_.size());
+    if (problem != nullptr && lateness.is_judged()) {
+      std::vector<std::size_t>& indices = in_time_[{attempt.team, problem}];
+      auto position = indices.end();
+      while (position != indices.begin() && predates(attempt, *solutions_[position[-1]].attempt)) --position;
+      indices.insert(position, solutions_.size());
+    }
     solutions_.push_back(std::move(solution));
   }
 }
@@ -96,7 +110,8 @@ void Docket::choose_wanted() {
       if (solution.key.empty()) continue;
       std::string& reason = solution.outcome.reason;
       reason = referee.obstacle(solution.attempt->file);
-      if (!latest && contest.rules.counts == Counts::last) reason = "a later attempt replaced it";
+      if (!latest && contest.rules.counts == Counts::last && solution.attempt->upload == 0)
+        reason = "a later attempt replaced it";
       if (disqualified) reason = "the team is disqualified";
       solution.wanted = reason.empty();
     }
@@ -127,7 +142,10 @@ void Docket::judge(Share share) {
   const std::size_t kept =
       std::erase_if(pending, [&](const Solution* solution) { return ledger.has_judgement(solution->key); });
   announce(fmt::format("To judge: {}. Already judged: {}.", pending.size(), kept));
+  judge(pending);
+}
 
+void Docket::judge(std::span<const Solution* const> pending) {
   // Compiling is parallel, and so must not overlap with timing.
   const std::size_t batch = 4 * static_cast<std::size_t>(usable_threads());
   std::map<std::string, Outcome> inconclusive;
@@ -167,7 +185,9 @@ std::vector<const Solution*> Docket::attempts_of(const std::string& team,
                                                  const ContestProblem& problem) const {
   std::vector<const Solution*> attempts;
   if (const auto found = in_time_.find({team, &problem}); found != in_time_.end()) {
-    for (const std::size_t index : found->second) attempts.push_back(&solutions_[index]);
+    for (const std::size_t index : found->second) {
+      if (solutions_[index].attempt->submitted.moment <= until) attempts.push_back(&solutions_[index]);
+    }
   }
   return attempts;
 }

@@ -45,11 +45,13 @@ class Docket {
   [[nodiscard]] bool is_lost(const Attempt& attempt) const { return lost_.contains(attempt.number); }
   [[nodiscard]] std::vector<const Solution*> wanted(Share share = {}) const;
 
-  /// Judges what the share still lacks, keeping each judgement as it is made, and says so on stderr. Then it
-  /// gives every solution that has a judgement its outcome.
+  /// Judges these, keeping each judgement as it is made, and says so on stderr. Then it gives every solution
+  /// that has a judgement its outcome.
+  void judge(std::span<const Solution* const> pending);
+  /// The same for all that the share still lacks.
   void judge(Share share = {});
 
-  /// The team's attempts at the problem, but for those that came too late, oldest first.
+  /// The team's attempts at the problem, but for those that came too late or after `until`, oldest first.
   [[nodiscard]] std::vector<const Solution*> attempts_of(const std::string& team,
                                                          const ContestProblem& problem) const;
   /// The one of those that counts, or null.
@@ -64,6 +66,7 @@ class Docket {
   const Contest& contest;
   Ledger& ledger;
   Referee& referee;
+  Moment until = Moment::max();
 
  private:
   [[nodiscard]] Placement place(const Attempt& attempt);

@@ -38,7 +38,7 @@ std::string_view class_of(const Column& column, const std::string& cell) {
 }
 
 std::string html_table(const Table& table) {
-  std::string out = "<div class=\"scrolls\"><table>\n<thead><tr>";
+  std::string out = "<div class=\"scrolls\" tabindex=\"0\"><table>\n<thead><tr>";
   for (const Column& column : table.columns)
     out += fmt::format("<th{}>{}</th>", class_of(column, ""), html_line(column.title));
   out += "</tr></thead>\n<tbody>\n";
@@ -87,14 +87,24 @@ std::string as_markdown(const Document& document) {
   return out;
 }
 
+std::string as_html(const Section& section) {
+  std::string out = fmt::format("<h2>{}</h2>\n", html_line(section.title));
+  if (!section.table.rows.empty()) out += html_table(section.table);
+  out += html_list("notes", section.notes);
+  if (!section.verbatim.empty()) out += fmt::format("<pre>{}</pre>\n", markup_text(section.verbatim));
+  return out;
+}
+
+std::string html_body(const Document& document) {
+  std::string out =
+      fmt::format("<p>{}</p>\n", html_line(document.summary)) + html_list("doubts", document.warnings);
+  for (const Section& section : document.sections) out += as_html(section);
+  return out;
+}
+
+std::string document_css() { return fmt::format("{}{}{}", assets::palette_css, assets::page_css, style); }
+
 std::string as_html(const Document& document) {
-  std::string body;
-  for (const Section& section : document.sections) {
-    body += fmt::format("<h2>{}</h2>\n", html_line(section.title));
-    if (!section.table.rows.empty()) body += html_table(section.table);
-    body += html_list("notes", section.notes);
-    if (!section.verbatim.empty()) body += fmt::format("<pre>{}</pre>\n", markup_text(section.verbatim));
-  }
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
@@ -104,17 +114,15 @@ std::string as_html(const Document& document) {
 <link rel="icon" href="data:,">
 <title>{0}</title>
 <style>
-{1}{2}{3}</style>
+{1}</style>
 </head>
 <body>
 <p class="brand">Podium contest</p>
 <h1>{0}</h1>
-<p>{4}</p>
-{5}{6}</body>
+{2}</body>
 </html>
 )",
-                     html_line(document.title), assets::palette_css, assets::page_css, style,
-                     html_line(document.summary), html_list("doubts", document.warnings), body);
+                     html_line(document.title), document_css(), html_body(document));
 }
 
 }  // namespace podium::contest

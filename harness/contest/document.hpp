@@ -25,6 +25,10 @@ struct Document {
 std::string as_terminal_text(const Section& section);
 std::string as_terminal_text(const Document& document);
 std::string as_markdown(const Document& document);
+/// Parts of a page, and the style sheet that they need.
+std::string as_html(const Section& section);
+std::string html_body(const Document& document);
+std::string document_css();
 /// One file, with no script and no use of the network.
 std::string as_html(const Document& document);
 

@@ -15,7 +15,7 @@ constexpr Align left = Align::left;
 
 std::string describe_standing(const Board& board, const Standing& standing) {
   if (!standing.facts.disqualified.empty()) return "The team is disqualified: " + standing.facts.disqualified;
-  const std::string_view which = board.final ? "final" : "running";
+  const std::string_view which = board.kind();
   if (!standing.rank) return fmt::format("The team has solved no problem on the {} board.", which);
   return fmt::format("Rank {} of {} on the {} board, with a score of {}.", rank_text(board, standing),
                      board.standings.size(), which, score_text(board, standing));

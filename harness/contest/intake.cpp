@@ -9,6 +9,7 @@
 
 #include "harness/base/format.hpp"
 #include "harness/base/interrupt.hpp"
+#include "harness/base/read_file.hpp"
 #include "harness/contest/team_folder.hpp"
 
 namespace podium::contest {
@@ -49,6 +50,45 @@ Dating::By dated_by(const Entry& entry, std::span<const Delivery> deliveries) {
   return is_imported ? deliveries.back().dating.by : Dating::By::file;
 }
 
+/// Every upload becomes an attempt, so that its team gets a verdict.
+void take_upload(const Upload& upload, const fs::path& folder, const Contest& contest, Ledger& ledger) {
+  std::vector<Entry> entries = find_entries(contest, folder).entries;
+  if (entries.empty()) entries.push_back(read_entry(contest, folder / upload.files.at(0)));
+  for (Entry& entry : entries) {
+    const auto taken = std::ranges::find_if(ledger.attempts(), [&](const Attempt& attempt) {
+      return attempt.upload == upload.id && attempt.team == upload.team && attempt.file == entry.file;
+    });
+    entry.sources.modified = upload.submitted;
+    if (taken == ledger.attempts().end()) {
+      ledger.add_attempt(upload.team, entry.file, entry.sources, Dating::By::server, upload.id);
+    } else if (taken->hash == entry.sources.hash()) {
+      ledger.restore(*taken, entry.sources);
+    }
+  }
+}
+
+/// A team's last upload in the ledger is looked at again, since a kill may have cut its taking short.
+void take_uploads(const Contest& contest, Ledger& ledger, const std::function<bool(const Upload&)>& is_due,
+                  Intake& intake) {
+  std::map<std::string, int> last_taken;
+  for (const Attempt& attempt : ledger.attempts()) {
+    if (attempt.upload > 0) last_taken[attempt.team] = attempt.upload;
+  }
+  const Spool spool(ledger.folder());
+  for (const std::string& team : spool.teams()) {
+    if (contest.rules.team(team).withdrawn) continue;
+    intake.teams.try_emplace(team);
+    for (const Upload& upload : spool.uploads_of(team, last_taken[team])) {
+      if (upload.id > last_taken[team] && is_due && !is_due(upload)) break;
+      try {
+        take_upload(upload, spool.folder_of(upload), contest, ledger);
+      } catch (const Unreadable& error) {
+        intake.warnings.push_back(fmt::format("upload {} of {} is lost: {}", upload.id, team, error.what()));
+      }
+    }
+  }
+}
+
 /// The organiser hears of them in every run, and of each file once.
 void tell_of_late_attempts(const Ledger& ledger, const Rules& rules, Intake& intake) {
   std::map<std::string, std::string> late;
@@ -78,8 +118,8 @@ void tell_of_late_attempts(const Ledger& ledger, const Rules& rules, Intake& int
 
 std::string doubt_about_date(const Attempt& attempt, const Rules& rules) {
   const std::optional<Moment> deadline = rules.deadline_of(attempt.team);
-  if (!deadline || !attempt.submitted.has_date() || attempt.submitted.moment > *deadline ||
-      attempt.absent_at <= *deadline)
+  if (!deadline || attempt.upload > 0 || !attempt.submitted.has_date() ||
+      attempt.submitted.moment > *deadline || attempt.absent_at <= *deadline)
     return "";
   return fmt::format("{}/{} is dated before the deadline, but was not there with that date at {}.",
                      attempt.team, attempt.file, moment_text(attempt.absent_at));
@@ -91,7 +131,7 @@ void take_team(const fs::path& folder, const Contest& contest, Ledger& ledger, I
   std::vector<const Attempt*> earlier;
   std::set<std::string> stored;
   for (const Attempt& attempt : ledger.attempts()) {
-    if (attempt.team != team) continue;
+    if (attempt.team != team || attempt.upload > 0) continue;
     earlier.push_back(&attempt);
     stored.insert(attempt.hash);
   }
@@ -117,7 +157,8 @@ void take_team(const fs::path& folder, const Contest& contest, Ledger& ledger, I
   if (notices.empty() && found.entries.empty()) intake.warnings.push_back(team + ": the folder is empty");
 }
 
-Intake take_submissions(const fs::path& submissions, const Contest& contest, Ledger& ledger) {
+Intake take_submissions(const fs::path& submissions, const Contest& contest, Ledger& ledger,
+                        const std::function<bool(const Upload&)>& is_due) {
   const Rules& rules = contest.rules;
   Intake intake;
   std::error_code ignored;
@@ -131,6 +172,7 @@ Intake take_submissions(const fs::path& submissions, const Contest& contest, Led
           fmt::format("{} was left out: an entry belongs in a team's folder", folder.string()));
     }
   }
+  take_uploads(contest, ledger, is_due, intake);
   tell_of_late_attempts(ledger, rules, intake);
 
   if (rules.deadline) ledger.add_closing(*rules.deadline);

@@ -115,34 +115,35 @@ std::map<std::string, std::string> starters_of(const Contest& contest, const Con
   return starters;
 }
 
-std::vector<std::string> write_kit(const Contest& contest, const fs::path& folder) {
+Kit kit_of(const Contest& contest) {
+  Kit kit{
+      .statement = {.title = contest.rules.name,
+                    .summary =
+                        "Send a source file for each problem, with the headers and sources that it needs. To "
+                        "try it under these rules, run in this folder: podium judge --contest . FILE",
+                    .sections = {rules_section(contest.rules)}},
+      .files = public_rules(contest)};
+  for (const ContestProblem& problem : contest.problems) {
+    kit.statement.sections.push_back(problem_statement(contest, problem));
+    kit.files.merge(starters_of(contest, problem));
+    if (const ProblemRules& rules = rules_of(contest, problem); rules.is_file) {
+      kit.cautions.push_back(fmt::format(
+          "The kit holds the reference solution of problem {}, in {}. Teams cannot rehearse without it.",
+          problem.letter, rules.problem.text));
+    }
+  }
+  // An organiser's own README.md is a problem's statement.
+  kit.files[contest.own_files.contains("README.md") ? "RULES.md" : "README.md"] = as_markdown(kit.statement);
+  return kit;
+}
+
+void write_kit(const Kit& kit, const fs::path& folder) {
   std::error_code error;
   const bool is_kit = fs::is_directory(folder / "starters", error) &&
                       !fs::exists(folder / "submissions", error) && !fs::exists(folder / "ledger", error);
   if (!is_kit && !fs::is_empty(folder, error) && !error)
     throw UsageError(fmt::format("{} holds something other than a kit: name a new folder", folder.string()));
-
-  Document statement{
-      .title = contest.rules.name,
-      .summary =
-          "Send a source file for each problem, with the headers and sources that it needs. To "
-          "try it under these rules, run in this folder: podium judge --contest . FILE",
-      .sections = {rules_section(contest.rules)}};
-  std::vector<std::string> notes;
-  for (const ContestProblem& problem : contest.problems) {
-    statement.sections.push_back(problem_statement(contest, problem));
-    for (const auto& [file, text] : starters_of(contest, problem)) write_atomically(folder / file, text);
-    if (const ProblemRules& rules = rules_of(contest, problem); rules.is_file) {
-      notes.push_back(fmt::format(
-          "The kit holds the reference solution of problem {}, in {}. Teams cannot rehearse without it.",
-          problem.letter, rules.problem.text));
-    }
-  }
-  write_public_rules(contest, folder);
-  // An organiser's own README.md is a problem's statement.
-  write_atomically(folder / (contest.own_files.contains("README.md") ? "RULES.md" : "README.md"),
-                   as_markdown(statement));
-  return notes;
+  for (const auto& [file, text] : kit.files) write_atomically(folder / file, text);
 }
 
 }  // namespace podium::contest

@@ -16,12 +16,13 @@ struct Dating {
     on_time,  ///< Canvas did not mark it.
     late,     ///< Canvas marked it LATE.
     nothing,
+    server,  ///< When its upload arrived.
   };
 
   Moment moment;  ///< Without a date, that of the import.
   By by = By::file;
 
-  [[nodiscard]] bool has_date() const { return by == By::file || by == By::claim; }
+  [[nodiscard]] bool has_date() const { return by == By::file || by == By::claim || by == By::server; }
   [[nodiscard]] std::string text() const;
 };
 

@@ -26,7 +26,9 @@ std::string describe_rules(const Board& board) {
   std::string text = fmt::format("Timed at the {} sizes on {}. A team's {} attempt counts",
                                  board.final ? "hidden" : "public", board.machine,
                                  board.counts == Counts::last ? "last" : "best");
-  return text + (board.deadline ? fmt::format(", up to {}.", moment_text(*board.deadline)) : ".");
+  text += board.deadline ? fmt::format(", up to {}.", moment_text(*board.deadline)) : ".";
+  if (board.frozen) text += fmt::format(" Attempts after {} are not shown yet.", moment_text(*board.frozen));
+  return text;
 }
 
 std::string points_title(const Board& board) {
@@ -169,7 +171,7 @@ Section problem_section(const Board& board, std::size_t problem, const Standing*
 }
 
 Document leaderboard_document(const Board& board) {
-  Document document{.title = fmt::format("{}: {}", board.name, board.final ? "final board" : "running board"),
+  Document document{.title = fmt::format("{}: {} board", board.name, board.kind()),
                     .summary = describe_rules(board),
                     .warnings = board.all_warnings(),
                     .sections = {overall_section(board)}};

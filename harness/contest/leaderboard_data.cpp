@@ -84,6 +84,7 @@ std::string leaderboard_json(const Board& board) {
     json.field("schema", board_schema);
     json.field("name", board.name);
     json.field("final", board.final);
+    if (board.frozen) json.field("frozen", moment_text(*board.frozen));
     json.field("machine", board.machine);
     json.field("scoring", board.scoring.name());
     json.field("warnings", board.all_warnings());

@@ -54,8 +54,8 @@ Paths inner_paths(const std::optional<JsonNode>& list) {
   return paths;
 }
 
-const std::initializer_list<std::string_view> kinds_of_dating = {"file", "claim", "on_time", "late",
-                                                                 "nothing"};
+const std::initializer_list<std::string_view> kinds_of_dating = {"file", "claim",   "on_time",
+                                                                 "late", "nothing", "server"};
 
 Dating read_dating(const JsonNode& event) {
   const auto by = event.find("dated_by");
@@ -136,6 +136,7 @@ void Ledger::apply(const JsonNode& event) {
   const std::string team = file_name(event.at("team"));
   const auto known = static_cast<std::int64_t>(attempts_.size());
   if (kind == 0) {
+    const auto upload = event.find("upload");
     attempts_.push_back({.number = static_cast<int>(event.at("attempt").integer(known + 1, known + 1)),
                          .ordinal = ++attempts_by_team_[team],
                          .team = team,
@@ -145,7 +146,8 @@ void Ledger::apply(const JsonNode& event) {
                          .included = inner_paths<std::vector<std::string>>(event.find("included")),
                          .linked = inner_paths<std::set<std::string>>(event.find("linked")),
                          .by_definition = event.find("by_definition") && event.at("by_definition").boolean(),
-                         .absent_at = closed_});
+                         .absent_at = closed_,
+                         .upload = upload ? static_cast<int>(upload->integer(1, INT_MAX)) : 0});
   } else if (kind == 1) {
     holders_.push_back({.task = event.at("task").string(),
                         .machine = event.at("machine").string(),
@@ -245,7 +247,7 @@ void Ledger::add_closing(Moment deadline) {
 }
 
 void Ledger::add_attempt(const std::string& team, const std::string& file, const Sources& sources,
-                         Dating::By by) {
+                         Dating::By by, int upload) {
   const std::string hash = sources.hash();
   sources.write(folder_of({.hash = hash}), file);
   append("attempt", [&](JsonWriter& json) {
@@ -257,6 +259,7 @@ void Ledger::add_attempt(const std::string& team, const std::string& file, const
       json.key("included").array(sources.included, [&](const auto& part) { json.value(part.first); });
     json.field("linked", std::vector(sources.linked.begin(), sources.linked.end()));
     json.field("by_definition", true);
+    if (upload > 0) json.field("upload", upload);
     write_dating(json, {sources.modified, by});
   });
 }

@@ -2,6 +2,7 @@
 //   ledger.jsonl     one event on each line: imports, attempts, records, disqualifications and closings
 //   sources/HASH/    each attempt's files
 //   judgements/      each finished piece of judging, as a results file named after all that it depends on
+//   uploads/         what teams sent to a server: see spool.hpp
 //   secret           what the aliases are made from
 #pragma once
 
@@ -35,6 +36,7 @@ struct Attempt {
   std::set<std::string> linked;       ///< Those of them that are compiled by themselves.
   bool by_definition = false;         ///< See place_entry.
   Moment absent_at;                   ///< The last closing before it was recorded, if there was one.
+  int upload = 0;                     ///< The team's upload that brought it, if one did.
 };
 
 /// One version of a team's folder, as an import wrote it.
@@ -87,7 +89,8 @@ class Ledger {
   /// Throws UsageError if one of its files was changed or lost.
   [[nodiscard]] Sources sources_of(const Attempt& attempt) const;
 
-  void add_attempt(const std::string& team, const std::string& file, const Sources& sources, Dating::By by);
+  void add_attempt(const std::string& team, const std::string& file, const Sources& sources, Dating::By by,
+                   int upload = 0);
   /// Writes a lost or changed source again.
   void restore(const Attempt& attempt, const Sources& sources) const;
   void add_delivery(const Delivery& delivery);

@@ -44,6 +44,7 @@ contests = declare_dependency(
     'shares.cpp',
     'source_text.cpp',
     'sources.cpp',
+    'spool.cpp',
     'standings.cpp',
     'team_folder.cpp',
     dependencies: [judging, matrix_files, reports, json, dependency('dl'), libarchive],

@@ -33,20 +33,21 @@ void publish(const Docket& docket, const Intake& intake, const Result& result,
   write_results(result.run, out / "results.json");
   write_atomically(out / "grades.csv", grades_csv(board, docket.contest.rules));
   write_atomically(out / "copies.csv", copies_csv(copies));
-  write_public_rules(docket.contest, out / "rules");
+  for (const auto& [file, text] : public_rules(docket.contest)) write_atomically(out / "rules" / file, text);
 
-  const Board shown = public_board(board);
+  const Board told = board.final || !docket.contest.rules.freeze ? board : board_for_teams(docket, intake);
+  const Board shown = public_board(told);
   write_atomically(out / "public/index.html", as_html(leaderboard_document(shown)));
   write_atomically(out / "public/leaderboard.csv", leaderboard_csv(shown));
   write_atomically(out / "public/leaderboard.json", leaderboard_json(shown));
 
   std::map<std::string, std::vector<const Solution*>> by_team;
   for (const Solution& solution : docket.solutions()) by_team[solution.attempt->team].push_back(&solution);
-  for (const Standing& standing : board.standings) {
+  for (const Standing& standing : told.standings) {
     const std::string& team = standing.team;
     write_atomically(
         out / "feedback" / page_name(team),
-        as_html(feedback_document(board, standing, by_team[team], intake.teams.at(team), docket.ledger)));
+        as_html(feedback_document(told, standing, by_team[team], intake.teams.at(team), docket.ledger)));
   }
 }
 

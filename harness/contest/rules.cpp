@@ -117,7 +117,7 @@ std::vector<ProblemRules> read_problems(const JsonNode& list) {
 
 EntryLimits read_limits(const JsonNode& node) {
   node.allow_only({"call_s", "compile_s", "sampling_s", "source_kib", "output_kib", "memory_mib", "heat_mib",
-                   "import_mib", "threads"});
+                   "import_mib", "threads", "queued", "uploads_per_hour"});
   EntryLimits limits;
   if (const auto value = node.find("call_s")) limits.call_s = value->number(0.001, day_s);
   if (const auto value = node.find("compile_s")) limits.compile_s = value->number(0.001, day_s);
@@ -127,6 +127,9 @@ EntryLimits read_limits(const JsonNode& node) {
   if (const auto value = node.find("memory_mib")) limits.memory_mib = value->integer(1, 100 * million);
   if (const auto value = node.find("heat_mib")) limits.heat_mib = value->integer(1, 100 * million);
   if (const auto value = node.find("import_mib")) limits.import_mib = value->integer(1, 4096);
+  if (const auto value = node.find("queued")) limits.queued = static_cast<int>(value->integer(1, million));
+  if (const auto value = node.find("uploads_per_hour"))
+    limits.uploads_per_hour = static_cast<int>(value->integer(1, million));
   if (const auto value = node.find("threads")) limits.threads = static_cast<int>(value->integer(1, 4096));
   return limits;
 }
@@ -247,8 +250,8 @@ Rules parse_rules(std::string_view bytes, const std::string& file) {
   const JsonNode root = parse_json(files::as_utf8(bytes, converted), file);
   root.require_schema(rules_schema);
   root.allow_only({"schema", "name", "problems", "limits", "flags", "libraries", "allow_declarations",
-                   "require_sandbox", "scoring", "counts", "deadline", "late", "aliases", "gradescope",
-                   "teams"});
+                   "require_sandbox", "scoring", "counts", "deadline", "freeze", "late", "aliases",
+                   "gradescope", "teams"});
 
   Rules rules{.problems = read_problems(root.at("problems")),
               .libraries = read_words(root.find("libraries"))};
@@ -265,6 +268,7 @@ Rules parse_rules(std::string_view bytes, const std::string& file) {
   if (const auto value = root.find("counts"))
     rules.counts = static_cast<Counts>(value->choice({"last", "best"}));
   if (const auto value = root.find("deadline")) rules.deadline = read_moment(*value);
+  if (const auto value = root.find("freeze")) rules.freeze = read_moment(*value);
   if (const auto value = root.find("late")) rules.late = read_late(*value);
   if (const auto value = root.find("aliases")) rules.aliases = value->boolean();
   if (const auto value = root.find("gradescope"))

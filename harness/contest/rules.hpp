@@ -62,6 +62,8 @@ struct EntryLimits {
   std::int64_t heat_mib = 6144;  ///< Of the card, for all the entries that a final times together.
   std::int64_t import_mib = 64;  ///< Of one team's files, unpacked.
   std::optional<int> threads;
+  int queued = 5;  ///< One team's uploads that may wait at once.
+  int uploads_per_hour = 60;
 };
 
 struct Scoring {
@@ -106,6 +108,7 @@ struct Rules {
   Scoring scoring;
   Counts counts = Counts::last;
   std::optional<Moment> deadline;
+  std::optional<Moment> freeze;  ///< What teams see of the running board leaves later attempts out.
   LateRules late;
   bool aliases = false;
   bool gradescope_hidden = false;  ///< Whether Gradescope's marks come from the hidden sizes.

@@ -138,13 +138,15 @@ std::size_t count_unjudged(const Docket& docket, const Board& board) {
 
 Result draw_up_board(Docket& docket, const Intake& intake, bool final) {
   const Rules& rules = docket.contest.rules;
+  std::vector<Holder> holders = docket.ledger.holders();
+  std::erase_if(holders, [&](const Holder& holder) { return holder.submitted.moment > docket.until; });
   Result result{.board = {.name = rules.name,
                           .final = final,
                           .machine = docket.referee.machine(),
                           .scoring = rules.scoring,
                           .counts = rules.counts,
                           .deadline = rules.deadline,
-                          .records = standing_records(docket.ledger.holders(), rules)},
+                          .records = standing_records(holders, rules)},
                 .run = docket.referee.stamp()};
   Board& board = result.board;
   result.run.seed = 0;
@@ -168,6 +170,14 @@ Result draw_up_board(Docket& docket, const Intake& intake, bool final) {
     board.warnings.insert(board.warnings.end(), result.run.warnings.begin(), result.run.warnings.end());
   score(board);
   return result;
+}
+
+Board board_for_teams(Docket docket, const Intake& intake) {
+  const std::optional<Moment> freeze = docket.contest.rules.freeze;
+  docket.until = freeze.value_or(Moment::max());
+  Board board = draw_up_board(docket, intake, false).board;
+  if (now() > docket.until) board.frozen = freeze;
+  return board;
 }
 
 }  // namespace podium::contest

@@ -16,4 +16,7 @@ struct Result {
 /// A final times every counted entry that passed again, interleaved, at the hidden sizes.
 Result draw_up_board(Docket& docket, const Intake& intake, bool final);
 
+/// The running board as teams may know it: during a freeze, without the later attempts.
+Board board_for_teams(Docket docket, const Intake& intake);
+
 }  // namespace podium::contest

@@ -14,9 +14,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Each may include only itself and those before it.
-constexpr std::array<std::string_view, 11> layers = {"base",   "core",    "files",   "results",
+constexpr std::array<std::string_view, 12> layers = {"base",   "core",    "files",   "results",
                                                      "worker", "device",  "measure", "judge",
-                                                     "report", "compare", "contest"};
+                                                     "report", "compare", "contest", "live"};
 
 /// Of a path from the root. What is in no layer comes after them all.
 std::size_t layer_of(const std::string& path) {
