@@ -21,6 +21,7 @@ dependencies:
   - fmt=12
   - nlohmann_json
   - libarchive
+  - cpp-httplib
   - zlib
   - openssl
   - gtest

@@ -9,6 +9,8 @@ read -ra cxx <<<"${CXX:-g++}"
 # shellcheck disable=SC2034  # The scripts use it.
 build_needs=(g++ meson ninja-build pkg-config libopenblas-dev liblapacke-dev libfmt-dev libcli11-dev
   nlohmann-json3-dev libbenchmark-dev zlib1g-dev libssl-dev)
+# Without these, only imports and the server are missing.
+optional_needs=(libarchive-dev libcpp-httplib-dev)
 test_needs=(libgtest-dev libgmock-dev)
 # shellcheck disable=SC2034
 lint_needs=(clang-22 clang-format-22 clang-tidy-22 shellcheck)
@@ -56,6 +58,7 @@ has_need() {
     nlohmann-json3-dev) has_library nlohmann_json nlohmann/json.hpp ;;
     libbenchmark-dev) has_library benchmark benchmark/benchmark.h ;;
     libarchive-dev) has_library libarchive archive.h ;;
+    libcpp-httplib-dev) has_library cpp-httplib httplib.h ;;
     zlib1g-dev) has_library zlib zlib.h ;;
     libssl-dev) has_library libcrypto openssl/sha.h ;;
     python3-numpy) python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
@@ -163,7 +166,7 @@ configure() {
   read -ra own_options <<<"${PODIUM_BUILD_OPTIONS:-}"
   options+=("${own_options[@]}")
   settings="$root $build_dir ${options[*]} ${CXXFLAGS:-} ${LDFLAGS:-} ${PKG_CONFIG_PATH:-}"
-  settings+=" $(stat -Lc '%n %Y' -- "$(command -v meson)") lacks: $(missing_needs "${test_needs[@]}")"
+  settings+=" $(stat -Lc '%n %Y' -- "$(command -v meson)") lacks: $(missing_needs "${test_needs[@]}" "${optional_needs[@]}")"
   if is_configured && [[ $(<"$stamp") == "$compilers"$'\n'"$settings" ]]; then return; fi
 
   say "setting up $build_dir with ${options[*]}"

@@ -41,6 +41,7 @@ TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
   EXPECT_THAT(get("").body, HasSubstr("A: the best time so far"));
   EXPECT_EQ(get("api/attempts/1/add.c", "alpha").body, starter);
 
+  pass_a_second();
   const Outcome final = hold("--final");
   EXPECT_THAT(final.err, HasSubstr("To judge: 0. Already judged: 1."));
   EXPECT_THAT(final.err, Not(HasSubstr("no folder")));
@@ -167,6 +168,7 @@ TEST_F(Serving, AStaleFileNeverSupersedesAnUpload) {
   submit("alpha/add.c", adding(wrong));
   add_team("alpha");
   serve();
+  EXPECT_THAT(verdicts("alpha"), ElementsAre("wrong_answer"));
   upload("alpha", adding());
   EXPECT_THAT(verdicts("alpha"), ElementsAre("wrong_answer", "passed"));
   stop();
@@ -217,7 +219,7 @@ TEST_F(Serving, BrokenRulesPauseTheJudgeButNotTheUploads) {
   write("c/contest.json", "{");
   EXPECT_EQ(upload("alpha", adding(wrong)).status, 202);
   EXPECT_TRUE(eventually([&] { return listed("alpha", "paused").at(0) == "true"; }));
-  EXPECT_THAT(server_.errors_so_far(), HasSubstr("contest.json:1"));
+  EXPECT_THAT(server_.errors_so_far(), HasSubstr("contest.json, line 1"));
   EXPECT_EQ(get("").status, 200);
 
   const std::string bytes("%PDF\0\xff\xfe", 7);
