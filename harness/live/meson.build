@@ -11,13 +11,15 @@ live_assets = configure_file(
   configuration: {'html': fs.read('page/live.html'), 'css': fs.read('page/live.css'), 'js': live_js},
 )
 
-httplib = dependency('cpp-httplib', 'httplib', required: get_option('serve'), include_type: 'system')
+# Debian has it as a library, and others as the header alone.
+httplib = get_option('serve').allowed() ? dependency('cpp-httplib', required: false, include_type: 'system') : []
+with_httplib = meson.get_compiler('cpp').has_header('httplib.h', dependencies: httplib, required: get_option('serve'))
 
 live_contests = declare_dependency(
   link_with: static_library(
     'live_contests',
     live_assets,
-    httplib.found() ? 'web.cpp' : 'no_web.cpp',
+    with_httplib ? 'web.cpp' : 'no_web.cpp',
     'desk.cpp',
     'fair_queue.cpp',
     'page/best_times.cpp',

@@ -104,13 +104,16 @@ View take_turn(const fs::path& folder, const Contest& contest, Ledger& ledger, R
       pending.push_back(&solution);
   }
   docket.judge(pending);
-  update_records(docket);
+  // A race for a record would hold up the verdict. So it waits for an idle turn, which this view asks for.
+  const bool is_idle = ticket.team.empty();
+  if (is_idle) update_records(docket);
 
   const Rules& rules = contest.rules;
   View view{.warnings = intake.warnings,
             .upload_bytes = contest.build_rules.limits.source_bytes,
             .queued = rules.limits.queued,
-            .uploads_per_hour = rules.limits.uploads_per_hour};
+            .uploads_per_hour = rules.limits.uploads_per_hour,
+            .expires = is_idle ? INT64_MAX : 0};
   view.warnings.insert(view.warnings.end(), docket.losses().begin(), docket.losses().end());
   for (const std::optional<Moment>& moment : {rules.freeze, rules.deadline}) {
     if (moment && *moment >= now()) view.expires = std::min(view.expires, moment->time_since_epoch().count());

@@ -14,7 +14,7 @@ namespace podium::contest {
 std::filesystem::path final_board_of(const std::filesystem::path& folder);
 
 /// Takes the ticket's upload and whatever is new in the teams' folders, and judges the ticket. One that names
-/// no team judges nothing.
+/// no team judges nothing, and brings the records up to date.
 View take_turn(const std::filesystem::path& folder, const Contest& contest, Ledger& ledger, Referee& referee,
                const Ticket& ticket);
 

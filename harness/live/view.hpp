@@ -46,7 +46,7 @@ struct View {
   std::uint64_t upload_bytes = 0;
   int queued = 0;
   int uploads_per_hour = 0;
-  std::int64_t expires = INT64_MAX;  ///< The Unix time of the next freeze or deadline.
+  std::int64_t expires = 0;  ///< The Unix time after which an idle judge should take another turn.
 };
 
 /// As CBOR, whose strings may hold any bytes.

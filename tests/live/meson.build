@@ -2,7 +2,7 @@ live_test = executable(
   'live_test',
   '../contest/held_contest.cpp', 'browser.cpp', 'page_test.cpp', 'queue_test.cpp', 'served_contest.cpp', 'serving_test.cpp',
   dependencies: [driver, live_contests],
-  cpp_args: httplib.found() ? ['-DPODIUM_HAS_HTTPLIB'] : [],
+  cpp_args: with_httplib ? ['-DPODIUM_HAS_HTTPLIB'] : [],
 )
 foreach name, filter : {'serving': 'Serving.*', 'page': '-Serving.*'}
   test(

@@ -38,6 +38,7 @@ TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
   EXPECT_THAT(verdicts("alpha"), ElementsAre("passed"));
   EXPECT_THAT(listed("alpha", "feedback"), ElementsAre(HasSubstr("41x43")));
   EXPECT_EQ(shown("alpha", "rank"), "1");
+  EXPECT_TRUE(eventually([&] { return get("leaderboard.json").json().at("records").items().size() == 1; }));
   EXPECT_THAT(get("").body, HasSubstr("A: the best time so far"));
   EXPECT_EQ(get("api/attempts/1/add.c", "alpha").body, starter);
 
@@ -197,13 +198,13 @@ TEST_F(Serving, AFreezeHidesLaterAttemptsFromAllButTheirTeam) {
   EXPECT_THAT(verdicts("late"), ElementsAre("passed"));
   const std::string alias = get("api/team", "late").json().at("alias").string();
 
-  const contest::JsonNode frozen = get("leaderboard.json").json();
-  EXPECT_EQ(frozen.at("frozen").string(), freeze);
-  EXPECT_THAT(frozen.at("records").items(), ::testing::IsEmpty());
+  EXPECT_EQ(get("leaderboard.json").json().at("frozen").string(), freeze);
   EXPECT_EQ(shown(alias, "verdict"), "");
   EXPECT_THAT(get("").body, AllOf(HasSubstr("wrong_answer"), Not(HasSubstr("best time so far"))));
   hold();
   EXPECT_EQ(result("late", "rank"), "1");
+  EXPECT_EQ(record_holder(), "late");
+  EXPECT_THAT(read("c/results/public/leaderboard.json"), HasSubstr(R"("records": [])"));
   EXPECT_THAT(read("c/results/public/index.html"),
               AllOf(HasSubstr("frozen board"), Not(HasSubstr(">passed<"))));
 

@@ -52,16 +52,15 @@ Chart chart_of(const ContestProblem& problem, const std::vector<Pass>& passes) {
     const double x = elapsed_s(pass) / unit_s;
     if (!times.empty()) stairs.points.push_back({x, times.back()});
     times.push_back(pass.time_s);
-    stairs.name = fmt::format("{} by {}", format_seconds(pass.time_s), pass.team);
     stairs.points.push_back({x, pass.time_s});
-    steps.points.push_back({x, pass.time_s, stairs.name});
+    steps.points.push_back({x, pass.time_s, fmt::format("{} by {}", format_seconds(pass.time_s), pass.team)});
   }
   stairs.points.push_back({plot.x.high, times.back()});
   plot.y = Axis::log("time", times, seconds_label);
   plot.series = {steps};
   plot.guides = {stairs};
   return {.title = fmt::format("{}: the best time so far", problem.letter),
-          .caption = fmt::format("{}. It stands at {}.", problem.title, stairs.name),
+          .caption = fmt::format("{}. It stands at {}.", problem.title, steps.points.back().tip),
           .body = std::move(plot)};
 }
 

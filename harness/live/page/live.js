@@ -9,6 +9,7 @@ let token = localStorage.getItem(tokenKey);
 let report;  // The charts, as charts.js knows them.
 let listed = '';
 let isWaiting = false;
+let isSending = false;
 
 function say(text, failed = false) {
   byId('message').textContent = text;
@@ -21,7 +22,8 @@ const shownParts = new Map([...document.querySelectorAll('[data-live]')].map((pa
 let lastUpdate = new Date();
 
 function paint() {
-  for (const node of document.querySelectorAll('#dates time')) node.replaceWith(time(node.dateTime));
+  for (const { firstChild: text } of document.querySelectorAll('#dates, #standings > p, #problems .notes li'))
+    text.data = text.data.replace(/\d{4}-\d\d-\d\dT[\d:]{8}Z/g, (moment) => dateFormat.format(new Date(moment)));
   report = JSON.parse(document.querySelector('#standings script').textContent);
   byId('charts').replaceChildren(...report.charts.map((chart) => figure(chart)));
 }
@@ -81,7 +83,7 @@ function attemptRow(attempt) {
   const { id, attempt: number, file, files = [], problem, reason, feedback } = attempt;
   return html('details', { id: `attempt-${id}-${number}-${problem}` },
     html('summary', {}, html('span', {}, [problem, file].filter(Boolean).join(': ')), state(attempt), time(attempt.submitted)),
-    reason && html('p', {}, reason),
+    reason && !feedback?.includes(reason) && html('p', {}, reason),
     feedback && html('pre', { tabindex: 0 }, feedback),
     html('p', {}, files.map((name) => [html('button', { class: 'link', click: telling(() => save(id, name)) }, `Save ${name}`), ' '])));
 }
@@ -132,10 +134,12 @@ byId('sign-in').addEventListener('submit', telling(async () => {
 }));
 byId('sign-out').addEventListener('click', signOut);
 byId('upload').addEventListener('submit', telling(async () => {
-  const body = new FormData(byId('upload'));
-  byId('upload').reset();
+  if (isSending) return;
+  isSending = true;
   say('Sending…');
-  const { file } = await (await ask('attempts', { method: 'POST', body })).json();
+  const answer = await ask('attempts', { method: 'POST', body: new FormData(byId('upload')) }).finally(() => { isSending = false; });
+  const { file } = await answer.json();
+  byId('upload').reset();
   say(`${file} is stored, and will be judged.`);
   isWaiting = true;
   await refreshAttempts();

@@ -22,12 +22,9 @@ std::string kit_link(const std::string& file) {
 }
 
 std::string dates_of(const Rules& rules, bool with_final) {
-  const auto time = [](Moment moment) {
-    return fmt::format(R"(<time datetime="{0}">{0}</time>)", moment_text(moment));
-  };
-  std::string text =
-      rules.deadline ? fmt::format("The deadline is {}.", time(*rules.deadline)) : "There is no deadline.";
-  if (rules.freeze) text += fmt::format(" The board is frozen from {}.", time(*rules.freeze));
+  std::string text = rules.deadline ? fmt::format("The deadline is {}.", moment_text(*rules.deadline))
+                                    : "There is no deadline.";
+  if (rules.freeze) text += fmt::format(" The board is frozen from {}.", moment_text(*rules.freeze));
   if (with_final) text += R"( <a href="final.html">The final board</a> is out.)";
   return text;
 }
