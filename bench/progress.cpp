@@ -11,6 +11,11 @@ namespace podium {
 void Progress::show(std::size_t step, std::size_t steps, std::string_view label) const {
   constexpr std::size_t bar_width = 24;
   const std::size_t filled = bar_width * step / steps;
+  constexpr double log_interval_s = 10;
+  if (!visible_ && in_logs_ && since_logged_.elapsed_s() > log_interval_s) {
+    fmt::print(stderr, "{}/{} {}\n", step + 1, steps, label);
+    since_logged_ = {};
+  }
   if (!visible_) return;
   winsize window{};
   const std::size_t columns =

@@ -6,11 +6,14 @@
 #include <cstddef>
 #include <string_view>
 
+#include "harness/base/stopwatch.hpp"
+
 namespace podium {
 
 class Progress {
  public:
-  Progress() = default;
+  /// With `in_logs`, a stderr that is no terminal gets a line now and then.
+  explicit Progress(bool in_logs = false) : in_logs_(in_logs) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
@@ -22,6 +25,8 @@ class Progress {
 
  private:
   bool visible_ = isatty(STDERR_FILENO) != 0;
+  bool in_logs_;
+  mutable Stopwatch since_logged_;
 };
 
 }  // namespace podium

@@ -78,7 +78,7 @@ void print_build(const Submission& submission) {
 
 Lineup compile_aloud(const std::vector<Source>& sources, const SubmissionOptions& options, int arch) {
   if (sources.empty()) return Lineup({});
-  Progress progress;
+  const Progress progress(options.tune);
   const std::vector<Lineup::Pointer> submissions =
       compile(sources, options.rules(), arch,
               [&](std::size_t i) { progress.show(i, sources.size(), "compiling " + sources[i].name); });

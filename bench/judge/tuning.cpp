@@ -104,7 +104,7 @@ void print_sweep(const Sweep& sweep, const fs::path& folder) {
 std::vector<Job> tune(Testbed& testbed, const std::vector<Job>& jobs, const EvaluationOptions& options,
                       const Run& run, const fs::path& folder) {
   SweepFile file(run, folder);
-  const Progress progress;
+  const Progress progress(true);
   const TuningObserver observer{.on_step = std::bind_front(&Progress::show, &progress),
                                 .recall = std::bind_front(&SweepFile::recall, &file),
                                 .on_point = std::bind_front(&SweepFile::note, &file)};
