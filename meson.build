@@ -9,6 +9,13 @@ project(
   ],
 )
 
+if get_option('wheel_from') != ''
+  built = get_option('wheel_from')
+  wheel_binaries = {'podium': built / 'bench/podium', 'libpodium.so': built / 'kernels/api/libpodium.so'}
+  subdir('python')
+  subdir_done()
+endif
+
 with_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
 
 root = include_directories('.')
@@ -122,6 +129,10 @@ if with_program
   subdir('tests')
   install_subdir('examples', install_dir: get_option('datadir') / 'podium')
   install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/podium')
+endif
+if get_option('wheel')
+  wheel_binaries = {'podium': podium, 'libpodium.so': libpodium}
+  subdir('python')
 endif
 
 summary(

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bench/command.hpp"
+#include "bench/problem_file.hpp"
 #include "bench/suite.hpp"
 #include "harness/base/error.hpp"
 #include "harness/core/problem.hpp"
@@ -63,7 +64,10 @@ const RegisterCommand registration({
     .declare = [](CLI::App& app) -> Action {
       const auto name = std::make_shared<std::string>();
       app.add_option("name", *name, "One problem, or a suite whose file to print");
-      return [name] { return list_command(*name); };
+      const auto file = std::make_shared<std::string>();
+      app.add_option("--problem", *file, "A problem of your own")->excludes("name")->type_name("FILE");
+      return
+          [name, file] { return list_command(file->empty() ? *name : load_problem_file(*file).info.name); };
     },
 });
 

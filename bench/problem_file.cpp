@@ -10,6 +10,7 @@
 #include "harness/base/unicode.hpp"
 #include "harness/contest/own_problem.hpp"
 #include "harness/judge/build_cache.hpp"
+#include "harness/judge/python_problem.hpp"
 
 namespace podium {
 namespace {
@@ -24,7 +25,7 @@ const Problem& load_cpp(const fs::path& file) {
 
 /// By extension. Each gets the file's true path.
 const std::map<std::string, const Problem& (*)(const fs::path&)> loaders = {
-    {".cc", load_cpp}, {".cpp", load_cpp}, {".cxx", load_cpp}};
+    {".cc", load_cpp}, {".cpp", load_cpp}, {".cxx", load_cpp}, {".py", load_python_problem}};
 
 }  // namespace
 

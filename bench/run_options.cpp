@@ -23,6 +23,9 @@ void CommandLine::add_list(std::string_view option, const std::vector<std::strin
 
 void RunOptions::declare(CLI::App& app) {
   add_word(app, "--problem", problem_file, "A problem of your own")->type_name("FILE");
+  add_word(app, "--python", python, "The interpreter for .py files (default: $PODIUM_PYTHON, or python3)")
+      ->each([](const std::string& program) { setenv("PODIUM_PYTHON", program.c_str(), 1); })
+      ->type_name("PROGRAM");
   add_word(app, "--baseline", baseline, "Speed-ups are over this variant (default: openblas)");
   add_word(app, "--out", out, "Folder for the results (default: a new one in podium-results/)")
       ->type_name("DIR");
@@ -52,6 +55,7 @@ void RunOptions::repeat(CommandLine& command, const RunOptions& defaults) const 
     if (value != usual) command.add(option, fmt::to_string(value));
   };
   command.add("--problem", problem_file);
+  command.add("--python", python);
   command.add("--threads", fmt::to_string(fmt::join(threads, ",")));
   command.add("--baseline", baseline);
   add("--budget", sampling.budget_s, defaults.sampling.budget_s);

@@ -24,6 +24,7 @@ struct RunOptions {
   std::map<std::string, std::string> labels;
   std::vector<int> threads;
   std::string problem_file;
+  std::string python;
   std::string baseline;
   std::string out;
   SamplingRules sampling;

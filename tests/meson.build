@@ -27,6 +27,7 @@ subdir('matrices')
 subdir('fuzz')
 subdir('svd')
 subdir('library')
+subdir('python')
 subdir('released')
 subdir('sources')
 if with_cuda

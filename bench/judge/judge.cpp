@@ -77,7 +77,8 @@ int rehearse(const Options& options, const CLI::App& app) {
   for (const CLI::Option* option : app.get_options()) {
     const std::string name = option->get_name();
     const bool applies = name == "files" || name == "--contest" || name == "--out" || name == "--seed" ||
-                         name == "--device" || name == "--max-arch" || name == "--require-gpu";
+                         name == "--python" || name == "--device" || name == "--max-arch" ||
+                         name == "--require-gpu";
     if (option->count() > 0 && !applies)
       throw UsageError(fmt::format("{} does not go with --contest, whose rules decide", name));
   }
@@ -100,7 +101,8 @@ int judge_command(const Options& options) {
 
 Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.add_option("files", options->submissions.files, "Submissions: " + list_extensions("prebuilt .so"))
+  app.add_option("files", options->submissions.files,
+                 "Submissions: " + list_extensions({".py", "prebuilt .so"}))
       ->required()
       ->type_name("[NAME=]FILE");
   add_list(app, "--size", options->overrides.sizes,

@@ -12,6 +12,7 @@
 #include "harness/base/process.hpp"
 #include "harness/base/unicode.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/python_starter.hpp"
 #include "harness/judge/starter.hpp"
 #include "harness/measure/submission.hpp"
 
@@ -23,13 +24,16 @@ struct Options {
   std::string file;
   std::string dtype;
   std::string problem_file;
+  std::string library;
 };
 
 /// Nothing is known of how to solve a user's own problem, so the function is empty.
-void write_outline(const Problem& problem, DType dtype, const Language& language, const Options& options) {
+void write_outline(const Problem& problem, DType dtype, const Language* language, const Options& options) {
   const std::string next = printable(fmt::format("podium judge {} --problem {}", shell_word(options.file),
                                                  shell_word(options.problem_file)));
-  write_atomically(options.file, contest_starter(problem, {&dtype, 1}, language, next, true, true));
+  write_atomically(options.file, language != nullptr
+                                     ? contest_starter(problem, {&dtype, 1}, *language, next, true, true)
+                                     : python_outline(problem, dtype, options.library, next));
   fmt::print("Wrote {}, which exports an empty {}. Fill that in, and then: {}\n", options.file,
              symbol_of(options.problem, dtype), next);
 }
@@ -42,9 +46,11 @@ int new_command(Options options) {
     throw UsageError("new needs a problem and a file, as in 'podium new gemm mine.cu'");
   const Problem& problem = find_problem(options.problem);
   const Language* const language = language_of(options.file);
-  if (language == nullptr)
+  if (language == nullptr && !is_python(options.file))
     throw UsageError(
-        fmt::format("{} must end in .cu for the GPU, or in .cpp or .c for the CPU", options.file));
+        fmt::format("{} must end in .cu for the GPU, or in .cpp, .c or .py for the CPU", options.file));
+  if (language != nullptr && !options.library.empty()) throw UsageError("--using is for a .py file");
+  if (options.library.empty()) options.library = "numpy";
   if (problem.info.entry_point.parameters.empty())
     throw UsageError(options.problem + " takes no submissions");
   std::error_code ignored;
@@ -58,16 +64,24 @@ int new_command(Options options) {
     types = select_dtypes(problem, {options.dtype});
   }
   if (&problem == own) {
-    write_outline(problem, types.front(), *language, options);
+    write_outline(problem, types.front(), language, options);
     return 0;
   }
   for (const DType dtype : types) {
-    const std::optional<std::string> text = starter_text(problem, dtype, *language, options.file);
+    const std::optional<std::string> text =
+        language != nullptr ? starter_text(problem, dtype, *language, options.file)
+                            : python_starter(problem, dtype, options.library,
+                                             "podium judge " + printable(shell_word(options.file)));
     if (!text) continue;
     write_atomically(options.file, *text);
     fmt::print("Wrote {}, which exports {}. Next: podium judge {}\n", options.file,
                symbol_of(options.problem, dtype), shell_word(options.file));
     return 0;
+  }
+  if (language == nullptr) {
+    throw UsageError(fmt::format("{} has no starter in {} with {}. A submission has\n{}", options.problem,
+                                 name_of(types.front()), options.library,
+                                 python_signature(problem, types.front())));
   }
   throw UsageError(fmt::format("{} has no starter in {} for the {}. A submission exports\n{}",
                                options.problem, name_of(types.front()), language->on_gpu ? "GPU" : "CPU",
@@ -78,14 +92,16 @@ const RegisterCommand registration({
     .name = "new",
     .summary = "Write a submission that passes, to start from",
     .examples = "Examples:\n  podium new gemm mine.cu\n  podium new solve lu.c --dtype f32\n  podium new "
+                "gemm mine.py --using numba\n  podium new "
                 "--problem smooth.cpp mine.c",
     .position = 10,
     .declare = [](CLI::App& app) -> Action {
       const auto options = std::make_shared<Options>();
       add_word(app, "problem", options->problem, "As podium list names it; --problem stands in for it")
           ->required();
-      add_word(app, "file", options->file, "A new .cu, .cpp or .c file")->type_name("FILE");
+      add_word(app, "file", options->file, "A new " + list_extensions({".py"}) + " file")->type_name("FILE");
       add_word(app, "--dtype", options->dtype, "The element type (default: the problem's first)");
+      add_word(app, "--using", options->library, "For a .py file: numpy or numba (default: numpy)");
       add_word(app, "--problem", options->problem_file, "A problem of your own")->type_name("FILE");
       return [options] { return new_command(*options); };
     },

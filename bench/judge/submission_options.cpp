@@ -60,8 +60,9 @@ Source parse_file(const std::string& word) {
     throw UsageError(fmt::format("cannot read {}: {}", printable(path.string()),
                                  error ? error.message() : "it is not a file"));
   }
-  if (!language_of(path) && !is_prebuilt(path)) {
-    throw UsageError(fmt::format("{} is not a {} file", printable(path.string()), list_extensions(".so")));
+  if (!language_of(path) && !is_python(path) && !is_prebuilt(path)) {
+    throw UsageError(
+        fmt::format("{} is not a {} file", printable(path.string()), list_extensions({".py", ".so"})));
   }
   if (name.empty() || printable(name) != name) {
     throw UsageError(fmt::format("'{}' needs a printable name, as in NAME=FILE", printable(word)));

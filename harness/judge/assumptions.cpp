@@ -193,10 +193,11 @@ std::vector<std::string> describe_assumptions(const Declarations& declared, cons
   return causes;
 }
 
-std::string declaration_lines(const Problem& problem, const Declarations& declarations) {
+std::string declaration_lines(const Problem& problem, const Declarations& declarations,
+                              std::string_view comment) {
   std::string lines;
   const auto add = [&](bool applies, std::string_view keyword, const std::string& words) {
-    if (applies) lines += fmt::format("\n// podium: {}{}", keyword, words);
+    if (applies) lines += fmt::format("\n{} podium: {}{}", comment, keyword, words);
   };
   const auto listed = [](const std::set<std::string>& names) {
     return fmt::format(" {}", fmt::join(names, " "));

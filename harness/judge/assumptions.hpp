@@ -25,7 +25,8 @@ std::set<std::string> outputs_of(const Problem& problem, const Task& task);
 /// A likely cause for each thing that `needed` has beyond `declared`.
 std::vector<std::string> describe_assumptions(const Declarations& declared, const Declarations& needed);
 
-/// As lines of a source file, each after a line break.
-std::string declaration_lines(const Problem& problem, const Declarations& declarations);
+/// As lines of a source file, each after a line break and the sign that begins a `comment`.
+std::string declaration_lines(const Problem& problem, const Declarations& declarations,
+                              std::string_view comment);
 
 }  // namespace podium

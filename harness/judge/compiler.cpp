@@ -15,6 +15,7 @@
 #include "harness/judge/code_scan.hpp"
 #include "harness/judge/linkage.hpp"
 #include "harness/judge/ptxas_report.hpp"
+#include "harness/judge/python_source.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/judge/toolchain.hpp"
@@ -136,6 +137,36 @@ void build_source(const fs::path& path, const Source& given, const Batch& batch,
   }
 }
 
+void require_known_names(const Submission& submission) {
+  std::vector<const Problem*> solved;
+  solved.reserve(submission.exports.size());
+  for (const auto& [problem, types] : submission.exports) solved.push_back(&find_problem(problem));
+  submission.declarations.require_known_names(solved);
+}
+
+void take_python(const fs::path& path, const Source& given, const Batch& batch, Submission& submission) {
+  const BuildRules& rules = batch.rules;
+  Recipe recipe{.source = path,
+                .text = read_bounded(path, rules.limits.source_bytes),
+                .defines = submission.defines,
+                .rules = rules,
+                .sandboxed = batch.sandboxed};
+  submission.source_sha256 = sha256_hex(recipe.text);
+  submission.exports = mentioned_entry_points(recipe.text);
+  // No list of libraries could be enforced on it.
+  if (rules.allowed_libraries && std::ranges::count(*rules.allowed_libraries, "python") == 0)
+    throw Refusal(Verdict::rule_violation,
+                  "is in Python, and the rules do not have python among their libraries");
+  if (!given.further.empty())
+    throw Refusal(Verdict::rule_violation, "is in Python, and this problem's adapter calls a function in C");
+  read_declarations(declarations_in_python(recipe.text), rules, submission);
+  if (!rules.single_file) recipe.local_headers = local_modules(path, batch.sources);
+  std::string hashes;
+  for (const fs::path& module : recipe.local_headers) hashes += hash_of(module);
+  if (!hashes.empty()) submission.includes_sha256 = sha256_hex(hashes);
+  submission.exports = exported_entry_points(load_python(recipe, submission));
+}
+
 void take_prebuilt(const fs::path& path, const Batch& batch, Submission& submission) {
   if (batch.rules.single_file)
     throw Refusal(Verdict::rule_violation, "is prebuilt, and the rules ask for a source file");
@@ -168,10 +199,6 @@ void inspect_library(const BuildRules& rules, Submission& submission) {
         fmt::format("warning: {} is never called, as it is not extern \"C\"\n", name);
   submission.uses_vendor = std::ranges::any_of(libraries_called(file, rules),
                                                [](const auto& call) { return call.first != "cuda"; });
-  std::vector<const Problem*> solved;
-  solved.reserve(submission.exports.size());
-  for (const auto& [problem, types] : submission.exports) solved.push_back(&find_problem(problem));
-  submission.declarations.require_known_names(solved);
 }
 
 Submission compile_one(const Source& source, const Batch& batch) {
@@ -188,12 +215,15 @@ Submission compile_one(const Source& source, const Batch& batch) {
     if (error) throw Refusal(Verdict::compile_error, "cannot be read: " + error.message());
     if (language_of(path) != nullptr) {
       build_source(path, source, batch, submission);
+    } else if (is_python(path)) {
+      take_python(path, source, batch, submission);
     } else if (is_prebuilt(path)) {
       take_prebuilt(path, batch, submission);
     } else {
-      throw Refusal(Verdict::compile_error, fmt::format("is not a {} file", list_extensions(".so")));
+      throw Refusal(Verdict::compile_error, fmt::format("is not a {} file", list_extensions({".py", ".so"})));
     }
-    inspect_library(batch.rules, submission);
+    if (!is_python(path)) inspect_library(batch.rules, submission);
+    require_known_names(submission);
   } catch (const Refusal& refusal) {
     submission.status = {
         .verdict = refusal.verdict, .reason = printable(refusal.what()), .cause = refusal.cause};
@@ -202,8 +232,8 @@ Submission compile_one(const Source& source, const Batch& batch) {
   }
   std::string& output = submission.compiler_output;
   submission.kernels = extract_kernel_resources(output);
-  output = printable_lines(
-      output.size() > longest_kept_output ? output.substr(0, longest_kept_output) + "...\n" : output);
+  if (output.size() > longest_kept_output) output.replace(longest_kept_output, std::string::npos, "...\n");
+  output = printable_lines(output);
   return submission;
 }
 

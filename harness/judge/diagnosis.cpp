@@ -161,10 +161,11 @@ class Diagnosis {
     if (!needed) return false;
     for (const std::string& cause : describe_assumptions(declared, *needed))
       advice_.push_back("Likely cause: " + cause + ".");
-    advice_.push_back(variant_.submission->may_declare
-                          ? "It passes the small cases with these as the file's first lines:" +
-                                declaration_lines(problem_, *needed)
-                          : "This contest allows no such declarations.");
+    advice_.push_back(
+        variant_.submission->may_declare
+            ? "It passes the small cases with these as the file's first lines:" +
+                  declaration_lines(problem_, *needed, is_python(variant_.submission->source) ? "#" : "//")
+            : "This contest allows no such declarations.");
     return true;
   }
 

@@ -63,10 +63,12 @@ bool is_gpu_source(const std::filesystem::path& file) {
   return language != nullptr && language->on_gpu;
 }
 
-std::string list_extensions(std::string_view more) {
+bool is_python(const std::filesystem::path& file) { return file.extension() == ".py"; }
+
+std::string list_extensions(const Words& more) {
   Words all;
   for (const Language& language : languages()) all.insert(all.begin(), language.extensions.front());
-  if (!more.empty()) all.emplace_back(more);
+  all.insert(all.end(), more.begin(), more.end());
   return fmt::format("{} or {}", fmt::join(all.begin(), all.end() - 1, ", "), all.back());
 }
 

@@ -1,4 +1,4 @@
-// The languages of submissions. All that depends on one is in its row of this table.
+// The languages of submissions. All that depends on a compiled one is in its row of this table.
 #pragma once
 
 #include <filesystem>
@@ -26,7 +26,10 @@ const Language* language_of(const std::filesystem::path& file);
 
 bool is_gpu_source(const std::filesystem::path& file);
 
-/// For messages: ".cu, .cpp or .c", with `more` as the last.
-std::string list_extensions(std::string_view more = "");
+/// Python has no row, since it is neither compiled nor linked with other sources.
+bool is_python(const std::filesystem::path& file);
+
+/// For messages: ".cu, .cpp or .c", with `more` after them.
+std::string list_extensions(const std::vector<std::string>& more = {});
 
 }  // namespace podium

@@ -62,7 +62,7 @@ bool has_mangled(const std::set<std::string>& functions, const std::string& name
 
 }  // namespace
 
-std::vector<std::string> known_libraries() { return {"cublas", "cusolver", "cuda", "openblas"}; }
+std::vector<std::string> known_libraries() { return {"cublas", "cusolver", "cuda", "openblas", "python"}; }
 
 std::map<std::string, std::string> libraries_called(const ElfFile& file, const BuildRules& rules) {
   std::vector<std::string> names(file.imports.begin(), file.imports.end());

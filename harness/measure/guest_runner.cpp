@@ -24,6 +24,7 @@ constexpr std::size_t longest_reason = 300;
 constexpr std::size_t most_inbox_bytes = std::size_t{4} << 20U;
 
 Invocation guest_invocation(const Submission& submission, int device, const fs::path& home) {
+  if (!submission.interpreter.empty()) return interpreter_invocation(submission, home);
   const fs::path program = fs::read_symlink("/proc/self/exe");
   std::vector<std::string> words = {
       submission.sandboxed || !submission.sanitizer.empty() ? program : "/proc/self/exe",
@@ -54,6 +55,15 @@ Invocation guest_invocation(const Submission& submission, int device, const fs::
 bool passed(const Reply& reply) { return reply.verdict == Verdict::passed; }
 
 }  // namespace
+
+Invocation interpreter_invocation(const Submission& submission, const fs::path& home) {
+  Enclosure enclosure{.sandboxed = submission.sandboxed,
+                      .readable = loaded_libraries(),
+                      .scratch = submission.sandboxed ? "" : home};
+  enclosure.readable.push_back(submission.library);
+  std::ranges::copy(submission.dependencies, std::back_inserter(enclosure.readable));
+  return enclose(submission.interpreter, enclosure);
+}
 
 GuestRunner::GuestRunner(std::shared_ptr<const Submission> submission, int device, double time_limit_s,
                          const Machine& machine)
@@ -122,6 +132,8 @@ std::optional<Witness> GuestRunner::witness(const Reply& reply, double guest_cpu
   const double seconds = worker_.round_trip_s() - std::clamp(idle_s, 0.0, longest_excused_wait_s);
 
   double allowance_s = 100e-6 + 3 * ping_s_ + 0.02 * seconds + (binding_.inbox > 0 ? 3 * copy_s_ : 0);
+  // What Python returns is copied into place after the clock has stopped.
+  if (!submission_->interpreter.empty()) allowance_s += 3 * copy_s_;
   if (submission_->on_gpu) {
     // The operands are poisoned and copied twice, and the cache is flushed, between several waits for the
     // card.
@@ -179,8 +191,9 @@ Reply GuestRunner::start() {
     pings_s.push_back(worker_.round_trip_s());
   }
   ping_s_ = std::ranges::min(pings_s);
+  const double import_s = submission_->interpreter.empty() ? 0 : submission_->limits.compile_s;
   return ask({.verb = Verb::load, .locks_down = submission_->sanitizer.empty(), .suspends = true},
-             time_limit_s_ + library_start_s);
+             time_limit_s_ + library_start_s + import_s);
 }
 
 Reply GuestRunner::prepare(const Task& task) {
@@ -205,8 +218,21 @@ Reply GuestRunner::prepare(const Task& task) {
   arena_.reserve(round_up(binding_.inbox + binding_.layout.bytes + 1, step_bytes));
   Reply reply = ask({.verb = Verb::bind, .binding = binding_, .suspends = true},
                     deadline_s({}, time_limit_s_ + library_start_s, arena_.bytes()));
+  if (passed(reply) && submission_->compiles_when_called) reply = compile_by_calling(task);
   if (passed(reply)) bound_ = unnamed;
   return reply;
+}
+
+Reply GuestRunner::compile_by_calling(Task task) {
+  const Problem& problem = find_problem(task.problem);
+  task.pattern = problem.info.timed_pattern;
+  const Layout layout(problem.operands(task), task);
+  std::vector<std::byte> block(layout.bytes);
+  const Operands inputs(layout, block.data());
+  fill_inputs(problem, task, 0, {}, inputs);
+  hand_over(inputs);
+  return ask({.verb = Verb::sample, .suspends = true},
+             deadline_s({}, time_limit_s_ + submission_->limits.compile_s, arena_.bytes()));
 }
 
 void GuestRunner::hand_over(const Operands& inputs) {

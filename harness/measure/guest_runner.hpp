@@ -13,6 +13,9 @@
 
 namespace podium {
 
+/// Starts the guest of a submission in Python. Outside a sandbox, its files go to `home`.
+Invocation interpreter_invocation(const Submission& submission, const std::filesystem::path& home);
+
 class GuestRunner final : public Runner {
  public:
   /// `machine` tells how long the card takes to stage a sample.
@@ -29,6 +32,8 @@ class GuestRunner final : public Runner {
  private:
   Reply start();
   Reply prepare(const Task& task);
+  /// Lets it compile for the task, on public numbers and under the limit for compiling.
+  Reply compile_by_calling(Task task);
   /// Does all that comes before the timed request.
   Reply stage(const Operands& inputs, double limit_s);
   void hand_over(const Operands& inputs);

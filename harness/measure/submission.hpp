@@ -41,7 +41,9 @@ struct Submission {
   std::vector<KernelResources> kernels;
   std::map<std::string, std::vector<DType>> exports;  ///< By problem.
 
-  std::filesystem::path library;
+  std::filesystem::path library;         ///< Or the copy of a .py file.
+  std::vector<std::string> interpreter;  ///< For a .py file, the command that becomes its guest.
+  bool compiles_when_called = false;
   std::vector<std::filesystem::path> dependencies;  ///< Further files and folders that loading it needs.
   Limits limits;
   bool sandboxed = false;

@@ -20,21 +20,44 @@ void call_with(void* function, Word... words) {
   reinterpret_cast<void (*)(Word...)>(function)(words...);
 }
 
-Plan plan_call(void* function, const Binding& binding, const Operands& live, Executor& executor) {
-  Words words{};
-  for (std::size_t i = 0; i < binding.arguments.size(); ++i) {
-    const auto [is, value] = binding.arguments[i];
-    words.at(i) = is == Parameter::Is::operand  ? reinterpret_cast<std::intptr_t>(live.data(value))
-                  : is == Parameter::Is::stream ? reinterpret_cast<std::intptr_t>(executor.stream())
-                                                : value;
+class NativeCallee final : public Callee {
+ public:
+  explicit NativeCallee(std::string library) : library_(std::move(library)) {}
+
+  void load() override {
+    handle_ = dlopen(library_.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (handle_ == nullptr)
+      throw Failed(Verdict::runtime_error, std::string("cannot be loaded: ") + dlerror());
   }
-  return {.run = [=, zeroed = binding.zeroed, &executor](Workspace /*workspace*/, StreamHandle /*stream*/) {
-    for (const std::size_t operand : zeroed) executor.fill_zero(live[operand], live.data(operand));
-    std::apply([function](auto... word) { call_with(function, word...); }, words);
-  }};
-}
+
+  Calls bind(const Binding& binding, const Operands& live, StreamHandle stream) override {
+    Words words{};
+    for (std::size_t i = 0; i < binding.arguments.size(); ++i) {
+      const auto [is, value] = binding.arguments[i];
+      words.at(i) = is == Parameter::Is::operand  ? reinterpret_cast<std::intptr_t>(live.data(value))
+                    : is == Parameter::Is::stream ? reinterpret_cast<std::intptr_t>(stream)
+                                                  : value;
+    }
+    const auto step_for = [&](const std::string& symbol) -> Step {
+      void* const function = dlsym(handle_, symbol.c_str());
+      if (function == nullptr) return {};
+      return [=] { std::apply([function](auto... word) { call_with(function, word...); }, words); };
+    };
+    Calls calls{step_for(binding.symbol), step_for(binding.symbol + "_prepare")};
+    if (!calls.call) throw Failed(Verdict::runtime_error, "exports no " + binding.symbol);
+    return calls;
+  }
+
+ private:
+  std::string library_;
+  void* handle_ = nullptr;
+};
 
 }  // namespace
+
+std::unique_ptr<Callee> make_native_callee(std::string library) {
+  return std::make_unique<NativeCallee>(std::move(library));
+}
 
 Reply GuestServer::answer(const Request& request) {
   using enum Request::Verb;
@@ -64,17 +87,12 @@ Reply GuestServer::load(const Request& request) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   for (const int signal : {SIGSEGV, SIGBUS}) std::signal(signal, SIG_DFL);  // A sanitizer would hide them.
   if (request.locks_down) lock_down(request.confined);
-  handle_ = dlopen(library_.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle_ != nullptr) return {};
-  return {.verdict = Verdict::runtime_error, .reason = std::string("cannot be loaded: ") + dlerror()};
+  callee_->load();
+  return {};
 }
 
 Reply GuestServer::bind(const Request& request) {
   const Binding& binding = request.binding;
-  void* const function = dlsym(handle_, binding.symbol.c_str());
-  if (function == nullptr)
-    return {.verdict = Verdict::runtime_error, .reason = "exports no " + binding.symbol};
-
   sampler_.reset();
   const bool on_host = device_ < 0 || binding.host_to_host;
   if (request.returned_bytes != arena_.bytes() || on_host != in_place_.has_value()) {
@@ -85,30 +103,33 @@ Reply GuestServer::bind(const Request& request) {
   host_side_ = device_ >= 0 && on_host ? make_host_executor(executor_.get()) : nullptr;
   Executor& executor = host_side_ ? *host_side_ : *executor_;
   in_place_ = on_host ? std::optional(Operands(binding.layout, arena_.data())) : std::nullopt;
-  sampler_.emplace(executor, binding.layout, arena_.data() + binding.inbox, arena_.data(),
-                   [function, binding, &executor](const Request& /*request*/, const Operands& live) {
-                     return plan_call(function, binding, live, executor);
-                   });
+  const auto make_plan = [this, zeroed = binding.zeroed, &executor](const Request& /*request*/,
+                                                                    const Operands& live) {
+    return Plan{.run = [this, zeroed, live, &executor](Workspace /*workspace*/, StreamHandle /*stream*/) {
+      for (const std::size_t operand : zeroed) executor.fill_zero(live[operand], live.data(operand));
+      calls_.call();
+    }};
+  };
+  sampler_.emplace(executor, binding.layout, arena_.data() + binding.inbox, arena_.data(), make_plan);
   if (!on_host) sampler_->reserve_spare();
-  prepare(binding, executor);
+  calls_ = callee_->bind(binding, sampler_->live(), executor.stream());
+  if (calls_.prepare) prepare(executor);
   return {};
 }
 
 /// The parent hands over no input until this has returned. What it allocates counts as a call's would.
-void GuestServer::prepare(Binding binding, Executor& executor) {
-  void* const function = dlsym(handle_, (binding.symbol + "_prepare").c_str());
-  if (function == nullptr) return;
+void GuestServer::prepare(Executor& executor) {
   const Operands& live = sampler_->live();
   for (std::size_t i = 0; i < live.size(); ++i) executor.fill_poison(live.image(i), live[i].image_bytes);
   executor.drain();
   if (!free_at_turn_) free_at_turn_ = executor_->free_bytes();
-  binding.zeroed.clear();
-  plan_call(function, binding, live, executor).run(Workspace(nullptr), executor.stream());
+  calls_.prepare();
   executor.drain();
 }
 
 Reply GuestServer::sample(const Request& request) {
   Reply reply = sampler_->sample(request);
+  callee_->collect();
   if (in_place_) reply.glimpse = glimpse_results(*in_place_);
   return reply;
 }

@@ -9,3 +9,5 @@ workers = declare_dependency(
   ),
   dependencies: core,
 )
+
+subdir('python')

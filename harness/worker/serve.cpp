@@ -114,6 +114,10 @@ class Server {
 
 template <class AnyServer>
 int answer_requests(AnyServer server) {
+  // However the parent ends, a worker in the middle of an endless call must not outlive it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "podium-worker");
+
   Channel channel{FileDescriptor(channel_descriptor)};
   std::optional<ThreadSpread> spread;
   for (std::string message; channel.receive(message) == Channel::Outcome::message;) {
@@ -126,6 +130,8 @@ int answer_requests(AnyServer server) {
       } else {
         reply = server.answer(request);
       }
+    } catch (const Callee::Failed& error) {
+      reply = {.verdict = error.verdict, .reason = error.what()};
     } catch (const Unsupported& error) {
       reply = {.verdict = Verdict::unsupported, .reason = error.what()};
     } catch (const OutOfMemory& error) {
@@ -146,13 +152,13 @@ bool is_worker(std::span<char* const> arguments) {
   return arguments.size() >= 4 && (arguments[1] == worker_command || arguments[1] == guest_command);
 }
 
-int serve(std::span<char* const> arguments) {
-  // However the parent ends, a worker in the middle of an endless call must not outlive it.
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_NAME, "podium-worker");
+int serve_guest(int device, std::unique_ptr<Callee> callee) {
+  return answer_requests(GuestServer(device, std::move(callee)));
+}
 
+int serve(std::span<char* const> arguments) {
   const int device = std::stoi(arguments[2]);
-  if (arguments[1] == guest_command) return answer_requests(GuestServer(device, arguments[3]));
+  if (arguments[1] == guest_command) return serve_guest(device, make_native_callee(arguments[3]));
   for (const char* plugin : arguments.subspan(4)) add_plugin(plugin);
   return answer_requests(Server(device, std::stoi(arguments[3])));
 }

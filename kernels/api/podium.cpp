@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "harness/base/error.hpp"
+#include "kernels/api/fork_guard.hpp"
 #include "kernels/api/operations.hpp"
 #include "kernels/api/requirements.hpp"
 
@@ -36,6 +37,7 @@ podium_status guarded(const Work& work) noexcept {
     return last_status = status;
   };
   try {
+    const ForkGuard guard;
     work();
     return end_with(PODIUM_OK, "");
   } catch (const Failure& error) {
@@ -207,6 +209,7 @@ podium_status podium_check_requirements() {
 
 podium_backend podium_get_backend() {
   try {
+    const ForkGuard guard;
     return has_gpu() ? PODIUM_BACKEND_GPU : PODIUM_BACKEND_OPENBLAS;
   } catch (const std::exception&) {
     return PODIUM_BACKEND_OPENBLAS;
@@ -216,6 +219,7 @@ podium_backend podium_get_backend() {
 const char* podium_describe_backend() {
   thread_local Message description{};
   try {
+    const ForkGuard guard;
     set(description, describe_backend(find_gpu_facts()).c_str());
   } catch (const std::exception& error) {
     set(description, error.what());

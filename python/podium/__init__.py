@@ -1,0 +1,6 @@
+"""Podium's kernels on NumPy arrays, and its benchmark for functions of your own."""
+
+from podium._benchmark import Results, load, run
+from podium._linalg import backend, lu, matmul, solve, svd
+
+__all__ = ["Results", "backend", "load", "lu", "matmul", "run", "solve", "svd"]

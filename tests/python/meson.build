@@ -1,0 +1,11 @@
+# Tests in Python, of submissions, problems and the package. `run` reports them as GoogleTest would.
+foreach name : ['submissions', 'problems', 'package']
+  test(
+    'python_' + name, find_program('run'),
+    args: name,
+    depends: [podium, libpodium],
+    env: program_environment + {'PODIUM_BUILD': meson.project_build_root()},
+    protocol: 'gtest',
+    timeout: 900,
+  )
+endforeach
