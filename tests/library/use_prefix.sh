@@ -101,7 +101,7 @@ check_c() {
 
 check_python() {
   local python
-  for python in python3 /usr/bin/python3; do
+  for python in "${PODIUM_PYTHON:-python3}" /usr/bin/python3; do
     "$python" -c 'import numpy' 2>/dev/null || continue
     run_example "$python" "$examples/library/with_numpy.py"
     return
