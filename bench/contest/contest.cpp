@@ -68,9 +68,7 @@ void publish_board(Docket& docket, const Intake& intake, bool final, const fs::p
   // The next running board replaces that copy, but not this one.
   if (final) publish(docket, intake, result, copies, out / "final");
   std::fputs(as_terminal_text(leaderboard_document(result.board)).c_str(), stdout);
-  // The files are the result, whether or not anyone reads this copy.
   std::fflush(stdout);
-  std::clearerr(stdout);
   if (!copies.empty()) {
     announce(fmt::format("Warning: {} of entries may be copies: see {}", counted(copies.size(), "pair"),
                          (out / "copies.csv").string()));

@@ -38,7 +38,8 @@ std::vector<Placed> read_entries(const Contest& contest, const std::vector<std::
         is_folder ? find_entries(contest, named) : TeamFolder{{read_entry(contest, named)}};
     notes.insert(notes.end(), found.faults.begin(), found.faults.end());
     if (found.entries.empty())
-      notes.push_back(named + " holds no source file, which must end in " + list_extensions());
+      notes.push_back(named + " holds no source file, which must end in " +
+                      source_extensions(contest.rules.takes_python()));
     for (const Entry& entry : found.entries) {
       Placed one{is_folder ? (fs::path(named) / entry.file).string() : named, entry,
                  place_entry(contest, entry.file, entry.sources)};

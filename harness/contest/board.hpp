@@ -57,6 +57,7 @@ struct Board {
   Counts counts = Counts::last;
   std::optional<Moment> deadline;
   std::optional<Moment> frozen;  ///< Later attempts are left out.
+  std::vector<std::string> terms;
   std::vector<BoardProblem> problems;
   std::vector<Standing> standings;
   std::vector<Holder> records;

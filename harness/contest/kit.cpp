@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 
 #include "harness/base/atomic_file.hpp"
 #include "harness/base/error.hpp"
 #include "harness/base/format.hpp"
 #include "harness/contest/leaderboard.hpp"
+#include "harness/judge/python_starter.hpp"
 #include "harness/judge/starter.hpp"
 
 namespace podium::contest {
@@ -38,20 +40,21 @@ Section rules_section(const Rules& rules) {
   const EntryLimits& limits = rules.limits;
   std::vector<std::string> libraries;
   libraries.reserve(rules.libraries.size());
-  for (const Word& library : rules.libraries) libraries.push_back(library.text);
+  for (const Word& library : rules.libraries) {
+    if (library.text != "python") libraries.push_back(library.text);
+  }
   Section section{
       .title = "Rules",
       .notes = {
           describe_scoring(rules.scoring),
           fmt::format("Your {} attempt at a problem counts.", rules.counts == Counts::last ? "last" : "best"),
           "An entry must be right at small, odd sizes too, and every timed call is checked.",
-          libraries.empty() ? "An entry may call no library of linear algebra."
-                            : fmt::format("An entry may call {}.", fmt::join(libraries, ", ")),
+          libraries.empty() ? "A compiled entry may call no library of linear algebra."
+                            : fmt::format("A compiled entry may call {}.", fmt::join(libraries, ", ")),
           fmt::format("A call may take {:g} s, and {} MiB beyond its operands. Compiling may take {:g} s.",
                       limits.call_s, limits.memory_mib, limits.compile_s)}};
   std::vector<std::string>& notes = section.notes;
-  if (limits.threads)
-    notes.push_back(fmt::format("An entry runs on {}.", counted(*limits.threads, "processor")));
+  std::ranges::copy(rules.terms_of_entries(), std::back_inserter(notes));
   if (!rules.deadline) return section;
   notes.push_back(fmt::format("The deadline is {}.", moment_text(*rules.deadline)));
   if (rules.late.days == 0) return section;
@@ -111,6 +114,13 @@ std::map<std::string, std::string> starters_of(const Contest& contest, const Con
     const std::string file = path(extension);
     starters[file] = contest_starter(*problem.problem, problem.types, *language_of(file), command(file),
                                      contest.rules.allow_declarations, contest.rules.limits.threads != 1);
+  }
+  if (!contest.rules.takes_python()) return starters;
+  const std::string file = path(".py");
+  for (const DType dtype : problem.types) {
+    starters[file] += (dtype == problem.types.front() ? "" : "\n\n") +
+                      python_starter(*problem.problem, dtype, "numpy", command(file))
+                          .value_or(python_outline(*problem.problem, dtype, "numpy", command(file)));
   }
   return starters;
 }

@@ -28,6 +28,7 @@ std::string describe_rules(const Board& board) {
                                  board.counts == Counts::last ? "last" : "best");
   text += board.deadline ? fmt::format(", up to {}.", moment_text(*board.deadline)) : ".";
   if (board.frozen) text += fmt::format(" Attempts after {} are not shown yet.", moment_text(*board.frozen));
+  for (const std::string& term : board.terms) text += " " + term;
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/contest/source_text.hpp"
+#include "harness/judge/language.hpp"
 
 namespace podium::contest {
 namespace {
@@ -98,7 +99,13 @@ class Reader {
 
 }  // namespace
 
-void Outline::add(std::string_view source) { Reader(*this).read(tokens_of(source)); }
+void Outline::add(const std::filesystem::path& file, std::string_view source) {
+  const std::vector<std::string_view> tokens = tokens_of(source);
+  if (!is_python(file)) return Reader(*this).read(tokens);
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    if (tokens[i - 1] == "def") internal.emplace(tokens[i]);
+  }
+}
 
 void Outline::add(const Outline& other) {
   for (const auto names :

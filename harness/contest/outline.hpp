@@ -1,6 +1,7 @@
-// The names that C, C++ or CUDA code defines and uses, read without preprocessing it. The code may be broken.
+// The names that code defines and uses, read without preprocessing it. The code may be broken.
 #pragma once
 
+#include <filesystem>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,7 +16,8 @@ struct Outline {
   std::set<std::string> declared;  ///< By a prototype, or as extern.
   std::set<std::string> used;      ///< Every word in a body, an initialiser or a macro.
 
-  void add(std::string_view source);
+  /// Python is linked with nothing, so its functions count as internal, and it uses none.
+  void add(const std::filesystem::path& file, std::string_view source);
   void add(const Outline& other);
 
   [[nodiscard]] bool defines(const std::string& name) const;

@@ -40,9 +40,9 @@ Placement place_entry(const Contest& contest, const std::filesystem::path& file,
                       bool by_definition) {
   const Header header = read_header(sources.text);
   Outline outline;
-  outline.add(sources.text);
+  outline.add(file, sources.text);
   for (const auto& [path, text] : sources.included) {
-    if (!sources.linked.contains(path)) outline.add(text);
+    if (!sources.linked.contains(path)) outline.add(path, text);
   }
   const auto enters = [&](const ContestProblem& problem, By by) {
     // An included source is no entry by itself, so its functions count. A header's may be only declared.

@@ -9,6 +9,7 @@
 #include "harness/base/atomic_file.hpp"
 #include "harness/base/sha256.hpp"
 #include "harness/base/temporary_folder.hpp"
+#include "harness/judge/interpreter.hpp"
 #include "harness/judge/language.hpp"
 #include "harness/measure/heats.hpp"
 #include "harness/measure/recording.hpp"
@@ -81,6 +82,7 @@ Referee::Referee(const Contest& contest, Testbed& testbed, Run stamp)
   environment_["cpu"] = machine.cpu;
   environment_["threads"] = fmt::to_string(machine.cpu_threads);
   environment_["toolchain"] = describe_toolchain();
+  if (contest.rules.takes_python()) environment_["python"] = find_interpreter().version;
   environment_["podium"] = fmt::format("{} ({})", stamp_.build.version, stamp_.build.commit);
 
   for (const ContestProblem& problem : contest.problems) {
@@ -142,10 +144,13 @@ std::vector<Compiled> Referee::compile(std::span<const Source> sources) const {
 void Referee::require_compiler(const std::string& extension) const {
   const TemporaryFolder folder;
   const Source trivial{.name = "trivial", .path = folder.path() / ("trivial" + extension)};
-  write_atomically(trivial.path, fmt::format("{0}void {1}(void);\n{0}void {1}(void) {{}}\n",
-                                             language_of(trivial.path)->export_prefix,
-                                             symbol_of(contest_.problems.front().problem->info.name,
-                                                       contest_.problems.front().types.front())));
+  const ContestProblem& first = contest_.problems.front();
+  const std::string symbol = symbol_of(first.problem->info.name, first.types.front());
+  const Language* const language = language_of(trivial.path);
+  write_atomically(trivial.path, language == nullptr
+                                     ? fmt::format("def {}(*operands): pass\n", symbol)
+                                     : fmt::format("{0}void {1}(void);\n{0}void {1}(void) {{}}\n",
+                                                   language->export_prefix, symbol));
   BuildRules rules = contest_.build_rules;
   rules.cache = folder.path() / "cache";
   const Compiled built = podium::compile({&trivial, 1}, rules, testbed_.card().arch).front();

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "harness/base/encoding.hpp"
+#include "harness/base/format.hpp"
 #include "harness/contest/source_text.hpp"
 #include "harness/results/json_writer.hpp"
 
@@ -238,6 +239,17 @@ std::string_view Scoring::name() const {
 std::optional<Moment> Rules::deadline_of(const std::string& folder) const {
   const std::optional<Moment> extension = team(folder).extension;
   return extension ? extension : deadline;
+}
+
+bool Rules::takes_python() const { return std::ranges::count(libraries, "python", &Word::text) > 0; }
+
+std::vector<std::string> Rules::terms_of_entries() const {
+  std::vector<std::string> terms;
+  if (limits.threads)
+    terms.push_back(fmt::format("An entry runs on {}.", counted(*limits.threads, "processor")));
+  if (takes_python())
+    terms.emplace_back("An entry may be in Python, and then use any library that is installed.");
+  return terms;
 }
 
 TeamRules Rules::team(const std::string& folder) const {

@@ -114,6 +114,9 @@ struct Rules {
   bool gradescope_hidden = false;  ///< Whether Gradescope's marks come from the hidden sizes.
   std::map<std::string, TeamRules> teams;
 
+  [[nodiscard]] bool takes_python() const;
+  /// Sentences on what a reader of times must know of how entries run.
+  [[nodiscard]] std::vector<std::string> terms_of_entries() const;
   /// Empty for a team that contest.json does not mention.
   [[nodiscard]] TeamRules team(const std::string& folder) const;
   [[nodiscard]] std::optional<Moment> deadline_of(const std::string& folder) const;

@@ -11,6 +11,7 @@
 #include "harness/base/sha256.hpp"
 #include "harness/base/unicode.hpp"
 #include "harness/judge/code_scan.hpp"
+#include "harness/judge/language.hpp"
 #include "harness/worker/sandbox.hpp"
 
 namespace podium::contest {
@@ -85,7 +86,7 @@ Sources read_sources(const fs::path& folder, const fs::path& file, std::uint64_t
   while (!unscanned.empty()) {
     const auto [from, text] = unscanned.back();
     unscanned.pop_back();
-    for (const std::string& name : quoted_includes(*text)) {
+    for (const std::string& name : is_python(file) ? imported_files(*text) : quoted_includes(*text)) {
       const std::vector<Location> places = places_of(name, from, file, others);
       const auto part = std::ranges::find_if(places, is_local);
       if (part == places.end() || sources.included.contains(part->kept)) continue;

@@ -26,10 +26,10 @@ struct Sources {
   void write(const std::filesystem::path& folder, const std::string& file) const;
 };
 
-/// Reads `file`, a path within `folder`, and what it includes. A header that is not where a compiler would
-/// look is sought among `others`, as a Makefile's -I would find it, and is then kept beside the source. Takes
-/// nothing from outside the folder, not even through a link. Throws UsageError if the file is unreadable or
-/// is such a link, or if there is more than `most_bytes`.
+/// Reads `file`, a path within `folder`, and what it includes or imports. A header that is not where a
+/// compiler would look is sought among `others`, as a Makefile's -I would find it, and is then kept beside
+/// the source. Takes nothing from outside the folder, not even through a link. Throws UsageError if the file
+/// is unreadable or is such a link, or if there is more than `most_bytes`.
 Sources read_sources(const std::filesystem::path& folder, const std::filesystem::path& file,
                      std::uint64_t most_bytes = UINT64_MAX,
                      std::span<const std::filesystem::path> others = {});

@@ -146,6 +146,7 @@ Result draw_up_board(Docket& docket, const Intake& intake, bool final) {
                           .scoring = rules.scoring,
                           .counts = rules.counts,
                           .deadline = rules.deadline,
+                          .terms = rules.terms_of_entries(),
                           .records = standing_records(holders, rules)},
                 .run = docket.referee.stamp()};
   Board& board = result.board;

@@ -58,14 +58,14 @@ class Survey {
     file.is_named = std::ranges::any_of(contest_.problems, [&](const ContestProblem& problem) {
       return path.stem() == problem.problem->info.name || path.stem() == problem.letter;
     });
-    file.outline.add(file.sources.text);
+    file.outline.add(path, file.sources.text);
     const bool has_main = file.outline.is_program();
     for (const auto& [part, text] : file.sources.included) {
-      if (language_of(part) == nullptr) file.outline.add(text);
+      if (language_of(part) == nullptr) file.outline.add(part, text);
     }
     file.is_driver = has_main && file.placement.by > By::letter && !defines_function(file.outline, file);
     for (const auto& [part, text] : file.sources.included) {
-      if (language_of(part) != nullptr) file.outline.add(text);
+      if (language_of(part) != nullptr) file.outline.add(part, text);
     }
     return file;
   }
@@ -74,7 +74,7 @@ class Survey {
   void read_all(const std::set<std::string>& stored) {
     std::uint64_t bytes = 0;
     for (const fs::path& path : files_) {
-      if (language_of(path) == nullptr) continue;
+      if (!is_source(path, contest_.rules.takes_python())) continue;
       if (bytes > 4 * most_bytes_) {
         faults.push_back(
             fmt::format("there is too much code: {} and what follows were not read", path.string()));
@@ -165,7 +165,9 @@ class Survey {
     for (const fs::path& path : files_) {
       if (taken.contains(path)) continue;
       const auto file = std::ranges::find(sources_, path, &SourceFile::path);
-      std::string why = sources_.empty() ? "a source must end in " + list_extensions() : "no entry needs it";
+      std::string why = sources_.empty()
+                            ? "a source must end in " + source_extensions(contest_.rules.takes_python())
+                            : "no entry needs it";
       if (file != sources_.end() && file->placement.problems.empty())
         why += ", and " + file->placement.obstacle;
       if (file != sources_.end() && file->is_sure()) why = "a folder above it has an entry";

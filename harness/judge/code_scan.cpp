@@ -63,6 +63,20 @@ std::vector<std::string> quoted_includes(std::string_view source) {
   return names;
 }
 
+std::vector<std::string> imported_files(const std::string& source) {
+  std::vector<std::string> files;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    std::ranges::replace(line, ',', ' ');
+    std::istringstream words(line);
+    std::string keyword;
+    if (!(words >> keyword) || (keyword != "import" && keyword != "from")) continue;
+    for (std::string name; words >> name && name != "import" && !name.starts_with('#');)
+      files.push_back(name + ".py");
+  }
+  return files;
+}
+
 std::map<std::string, std::string> defined_macros(std::string_view source) {
   std::map<std::string, std::string> macros;
   std::set<std::string> seen;

@@ -1,4 +1,4 @@
-// Looks through C and C++ without preprocessing it.
+// Looks through code without preprocessing or running it.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +20,9 @@ std::string single_spaced(const std::string& text);
 
 /// The names in its #include "..." lines, outside comments.
 std::vector<std::string> quoted_includes(std::string_view source);
+
+/// The files that Python code's import lines could mean: "a.py" for the module a.
+std::vector<std::string> imported_files(const std::string& source);
 
 /// The macros without parameters that it defines once, and so beyond doubt.
 std::map<std::string, std::string> defined_macros(std::string_view source);

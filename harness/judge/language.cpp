@@ -72,4 +72,12 @@ std::string list_extensions(const Words& more) {
   return fmt::format("{} or {}", fmt::join(all.begin(), all.end() - 1, ", "), all.back());
 }
 
+bool is_source(const std::filesystem::path& file, bool with_python) {
+  return language_of(file) != nullptr || (with_python && is_python(file));
+}
+
+std::string source_extensions(bool with_python) {
+  return list_extensions(with_python ? Words{".py"} : Words{});
+}
+
 }  // namespace podium

@@ -32,4 +32,8 @@ bool is_python(const std::filesystem::path& file);
 /// For messages: ".cu, .cpp or .c", with `more` after them.
 std::string list_extensions(const std::vector<std::string>& more = {});
 
+/// What a contest takes, and the same for messages.
+bool is_source(const std::filesystem::path& file, bool with_python);
+std::string source_extensions(bool with_python);
+
 }  // namespace podium

@@ -12,7 +12,9 @@
 #include "harness/base/sha256.hpp"
 #include "harness/base/temporary_folder.hpp"
 #include "harness/core/registry.hpp"
+#include "harness/judge/code_scan.hpp"
 #include "harness/judge/interpreter.hpp"
+#include "harness/judge/language.hpp"
 #include "harness/judge/refusal.hpp"
 #include "harness/judge/source_files.hpp"
 #include "harness/measure/guest_runner.hpp"
@@ -70,8 +72,7 @@ std::string describe_entry_points() {
 Words options_for(const Recipe& recipe, const Submission& submission) {
   Words words = {"--source=" + recipe.source.string(), "--text=" + submission.library.string(),
                  "--entry-points=" + describe_entry_points()};
-  if (!recipe.rules.single_file || !recipe.local_headers.empty())
-    words.push_back("--folder=" + recipe.source.parent_path().string());
+  if (!recipe.rules.single_file) words.push_back("--folder=" + recipe.source.parent_path().string());
   for (const fs::path& folder : recipe.rules.include_folders) words.push_back("--folder=" + folder.string());
   for (const std::string& flag : recipe.rules.host_flags) {
     if (flag.starts_with("-D"))
@@ -135,21 +136,15 @@ std::string declarations_in_python(const std::string& text) {
 std::set<fs::path> local_modules(const fs::path& source, const std::set<fs::path>& foreign) {
   std::set<fs::path> modules;
   for (std::vector<fs::path> waiting = {source}; !waiting.empty();) {
-    std::istringstream lines(read_bounded(waiting.back()));
+    const std::string text = read_bounded(waiting.back());
     waiting.pop_back();
-    for (std::string line; std::getline(lines, line);) {
-      std::ranges::replace(line, ',', ' ');
-      std::istringstream words(line);
-      std::string keyword;
-      if (!(words >> keyword) || (keyword != "import" && keyword != "from")) continue;
-      for (std::string name; words >> name && name != "import" && !name.starts_with('#');) {
-        std::error_code error;
-        const fs::path module = source.parent_path() / (name + ".py");
-        const fs::path real = fs::canonical(module, error);
-        if (!error && real.parent_path() == source.parent_path() && real.extension() == ".py" &&
-            fs::is_regular_file(real, error) && !foreign.contains(real) && modules.insert(module).second)
-          waiting.push_back(module);
-      }
+    for (const std::string& name : imported_files(text)) {
+      std::error_code error;
+      const fs::path module = source.parent_path() / name;
+      const fs::path real = fs::canonical(module, error);
+      if (!error && real.parent_path() == source.parent_path() && is_python(real) &&
+          fs::is_regular_file(real, error) && !foreign.contains(real) && modules.insert(module).second)
+        waiting.push_back(module);
     }
   }
   return modules;

@@ -190,10 +190,11 @@ std::string Desk::accept(const std::string& team, SentFiles files) {
   const std::map<std::string, std::string> contents = by_name(std::move(files));
   Upload upload{.team = team};
   for (const auto& [name, text] : contents) upload.files.push_back(name);
-  const auto is_source = [](const std::string& name) { return language_of(name) != nullptr; };
-  if (std::ranges::stable_partition(upload.files, is_source).size() == upload.files.size())
-    throw Refused(400,
-                  fmt::format("send a {} file, not packed, in the form's field 'file'", list_extensions()));
+  const bool with_python = view()->takes_python;
+  const auto is_code = [&](const std::string& name) { return is_source(name, with_python); };
+  if (std::ranges::stable_partition(upload.files, is_code).size() == upload.files.size())
+    throw Refused(400, fmt::format("send a {} file, not packed, in the form's field 'file'",
+                                   source_extensions(with_python)));
 
   // The disk holds up this team alone.
   std::unique_lock lock(mutex_);

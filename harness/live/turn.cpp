@@ -110,6 +110,7 @@ View take_turn(const fs::path& folder, const Contest& contest, Ledger& ledger, R
 
   const Rules& rules = contest.rules;
   View view{.warnings = intake.warnings,
+            .takes_python = rules.takes_python(),
             .upload_bytes = contest.build_rules.limits.source_bytes,
             .queued = rules.limits.queued,
             .uploads_per_hour = rules.limits.uploads_per_hour,

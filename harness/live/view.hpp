@@ -43,6 +43,7 @@ struct View {
   std::map<std::string, Resource> resources;  ///< By their paths in a URL.
   std::map<std::string, TeamView> teams;
   std::vector<std::string> warnings;  ///< For the organiser.
+  bool takes_python = false;
   std::uint64_t upload_bytes = 0;
   int queued = 0;
   int uploads_per_hour = 0;

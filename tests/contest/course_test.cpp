@@ -143,7 +143,9 @@ TEST(Course, TheKitsStartersPassAndAdviseNothingForbidden) {
 TEST(Course, ClosedOrBrokenOutputLosesNothing) {
   HeldContest contest;
   contest.submit("a/add.c", adding());
-  EXPECT_EQ(contest.run(R"(bash -c '"$0" contest c >&- 2>&- <&-' "$podium")").status, 0);
+  EXPECT_EQ(contest.run(R"(bash -c '"$0" contest c >&- 2>&- <&-' "$podium")").status, 3);
+  EXPECT_EQ(contest.result("a", "verdict"), "passed");
+  EXPECT_EQ(contest.run(R"(bash -c '"$0" contest c >/dev/full' "$podium")").status, 3);
   EXPECT_THAT(contest.read("c/ledger/ledger.jsonl"), Not(HasSubstr("board")));
   contest.submit("b/add.c", adding("/* b */"));
   EXPECT_EQ(contest.run(R"(bash -o pipefail -c '"$0" contest c 2>&1 | head -1' "$podium")").status, 0);

@@ -67,6 +67,19 @@ TEST_F(TeamFolders, WithoutASourceNameTheExtensions) {
   EXPECT_THAT(found.left_out, ElementsAre(HasSubstr("gemm.c.txt was left out: a source must end in .c")));
 }
 
+TEST_F(TeamFolders, PythonCountsOnlyIfTheRulesTakeIt) {
+  const std::map<std::string, std::string> files = {
+      {"mine.py", "import numpy, tiles\n# It's short.\ndef gemm_f32(a, b):\n    return tiles.work(a, b)\n"},
+      {"tiles.py", "def work(a, b):\n    return a @ b\n"},
+      {"test.py", "from mine import gemm_f32\ndef main():\n    gemm_f32(1, 2)\n"},
+      {"lu.c", "void solve_f64(int n) { work(n); }\n"}};
+  EXPECT_THAT(entries(files), ElementsAre("B lu.c"));
+  contest.rules.libraries = {{.text = "python"}};
+  ASSERT_THAT(entries(files), ElementsAre("B lu.c", "A mine.py"));
+  EXPECT_THAT(found.entries.back().sources.origins, ElementsAre("tiles.py"));
+  EXPECT_THAT(found.left_out, ElementsAre(HasSubstr("test.py was left out")));
+}
+
 TEST_F(TeamFolders, ATestDriverDoesNoHarm) {
   EXPECT_THAT(entries({{"mine.c", gemm}, {"test.c", tester}, {"Makefile", "all:"}}), ElementsAre("A mine.c"));
   EXPECT_THAT(found.left_out, Contains(HasSubstr("test.c was left out")));
@@ -143,7 +156,7 @@ TEST_F(TeamFolders, AProgramIsToldWhatToExport) {
 
 TEST(Outlines, SeeThroughScopesBranchesAndLiterals) {
   Outline outline;
-  outline.add(R"(#define OPEN { \
+  outline.add("a.cpp", R"(#define OPEN { \
   helper(
 extern "C" {
 namespace a::b {
