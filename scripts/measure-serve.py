@@ -137,8 +137,9 @@ def main() -> int:
             try:
                 assert process.stdout is not None
                 server = Server(process.stdout.readline().strip(), options.language)
+                is_whole = measure_crowd(server, tokens[1:])
                 measure_verdict(podium, folder, server, tokens[0], options.teams)
-                return 0 if measure_crowd(server, tokens[1:]) else 1
+                return 0 if is_whole else 1
             finally:
                 process.terminate()
 

@@ -66,7 +66,7 @@ void publish_board(Docket& docket, const Intake& intake, bool final, const fs::p
   const std::vector<LikelyCopy> copies = find_copies(docket);
   publish(docket, intake, result, copies, out);
   // The next running board replaces that copy, but not this one.
-  if (final) publish(docket, intake, result, copies, out / "final");
+  if (final) publish(docket, intake, result, copies, out / "final", true);
   std::fputs(as_terminal_text(leaderboard_document(result.board)).c_str(), stdout);
   std::fflush(stdout);
   if (!copies.empty()) {

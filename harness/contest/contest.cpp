@@ -149,9 +149,11 @@ std::string shared_terms(const Contest& contest) {
                      build.limits.memory_bytes);
 }
 
-/// Reads one of the organiser's files, and counts it into the contest's hash.
-Sources read_own_file(const fs::path& folder, const Word& file, std::string& hashed) {
+/// Reads one of the organiser's files, and counts it into the contest's files and hash.
+Sources read_own_file(const fs::path& folder, const Word& file, Contest& contest, std::string& hashed) {
   Sources sources = look_up(file, [&](const std::string& path) { return read_sources(folder, path); });
+  contest.files.insert(file.text);
+  contest.files.insert(sources.origins.begin(), sources.origins.end());
   hashed += sources.hash();
   return sources;
 }
@@ -238,11 +240,11 @@ Contest load_contest(const fs::path& folder, const fs::path& cache) {
   std::map<std::string, const Problem*> own;
   for (const ProblemRules& rules : contest.rules.problems) {
     for (const std::optional<Word>& file : {rules.adapter, rules.header, rules.statement}) {
-      if (file) contest.own_files[file->text] = read_own_file(folder, *file, hashed);
+      if (file) contest.own_files[file->text] = read_own_file(folder, *file, contest, hashed);
     }
     if (!rules.is_file || own.contains(rules.problem.text)) continue;
     const Sources& sources = contest.own_files[rules.problem.text] =
-        read_own_file(folder, rules.problem, hashed);
+        read_own_file(folder, rules.problem, contest, hashed);
     look_up(rules.problem, [&](const std::string& file) {
       own[file] = &load_own_problem(compile_own_problem(file, sources, cache));
     });
@@ -256,7 +258,7 @@ Contest load_contest(const fs::path& folder, const fs::path& cache) {
     conditions += add_interface(rules, contest, cache, problem);
     if (rules.has_staff_solution()) {
       require_source(rules.baseline);
-      const Sources sources = read_own_file(folder, rules.baseline, hashed);
+      const Sources sources = read_own_file(folder, rules.baseline, contest, hashed);
       const fs::path copy = copy_for_compilers(sources, rules.baseline.text, cache);
       problem.staff_solution = problem.source_of(problem.baseline_name, copy, rules.baseline.text, sources);
       conditions += "\n" + sources.hash();

@@ -44,6 +44,7 @@ struct Contest {
   Rules rules;
   std::vector<ContestProblem> problems;
   std::map<std::string, Sources> own_files;  ///< Those of the organiser's that teams get, by their paths.
+  std::set<std::string> files;               ///< All of the organiser's.
   BuildRules build_rules;
   std::string hash;  ///< Of contest.json and the organiser's files.
 };

@@ -114,6 +114,7 @@ void Docket::choose_wanted() {
         reason = "a later attempt replaced it";
       if (disqualified) reason = "the team is disqualified";
       solution.wanted = reason.empty();
+      if (solution.wanted) reason = "it waits to be judged";
     }
   }
 }

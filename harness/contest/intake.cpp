@@ -10,6 +10,7 @@
 #include "harness/base/format.hpp"
 #include "harness/base/interrupt.hpp"
 #include "harness/base/read_file.hpp"
+#include "harness/contest/placement.hpp"
 #include "harness/contest/team_folder.hpp"
 
 namespace podium::contest {
@@ -17,8 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `earlier` are the team's attempts, oldest first, and `present` the files in its folder.
-bool is_new(const Entry& entry, Dating::By by, std::span<const Attempt* const> earlier,
+/// `earlier` are the attempts from the team's folder, oldest first, and `present` the files in it now.
+/// `last_uploaded` is the number of its last attempt from an upload.
+bool is_new(const Entry& entry, Dating::By by, std::span<const Attempt* const> earlier, int last_uploaded,
             std::span<const Entry> present, const Rules& rules) {
   const Moment date = entry.sources.modified;
   const bool is_newest = std::ranges::all_of(
@@ -33,9 +35,10 @@ bool is_new(const Entry& entry, Dating::By by, std::span<const Attempt* const> e
       continue;
     }
     // A team takes back a stray file by removing it and delivering the right one again. A fresh copy of the
-    // whole folder must not revive a file that another has replaced.
+    // whole folder must not revive a file that another, or an upload, has replaced.
     const Moment submitted = attempt->submitted.moment;
-    const bool is_revived = follows_removed_file && date > submitted && (is_newest || !was_replaced);
+    const bool is_revived = follows_removed_file && date > submitted && (is_newest || !was_replaced) &&
+                            attempt->number > last_uploaded;
     if (attempt->hash != entry.sources.hash() || is_revived) return true;
     // A late file may get its true date back, after a copy lost it.
     return lateness_of(attempt->team, attempt->submitted, rules).is_late() &&
@@ -50,10 +53,23 @@ Dating::By dated_by(const Entry& entry, std::span<const Delivery> deliveries) {
   return is_imported ? deliveries.back().dating.by : Dating::By::file;
 }
 
+/// Of the entries for a problem, or for none, only the last: one upload must not hold the judge for long.
+void keep_last_for_each_problem(std::vector<Entry>& entries, const Contest& contest) {
+  std::set<const ContestProblem*> entered;
+  for (std::size_t i = entries.size(); i-- > 0;) {
+    const std::size_t before = entered.size();
+    const Placement placement = place_entry(contest, entries[i].file, entries[i].sources);
+    entered.insert(placement.problems.begin(), placement.problems.end());
+    if (placement.problems.empty()) entered.insert(nullptr);
+    if (entered.size() == before) entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
 /// Every upload becomes an attempt, so that its team gets a verdict.
 void take_upload(const Upload& upload, const fs::path& folder, const Contest& contest, Ledger& ledger) {
   std::vector<Entry> entries = find_entries(contest, folder).entries;
   if (entries.empty()) entries.push_back(read_entry(contest, folder / upload.files.at(0)));
+  keep_last_for_each_problem(entries, contest);
   for (Entry& entry : entries) {
     const auto taken = std::ranges::find_if(ledger.attempts(), [&](const Attempt& attempt) {
       return attempt.upload == upload.id && attempt.team == upload.team && attempt.file == entry.file;
@@ -130,7 +146,9 @@ void take_team(const fs::path& folder, const Contest& contest, Ledger& ledger, I
   if (contest.rules.team(team).withdrawn) return;
   std::vector<const Attempt*> earlier;
   std::set<std::string> stored;
+  int last_uploaded = 0;
   for (const Attempt& attempt : ledger.attempts()) {
+    if (attempt.team == team && attempt.upload > 0) last_uploaded = attempt.number;
     if (attempt.team != team || attempt.upload > 0) continue;
     earlier.push_back(&attempt);
     stored.insert(attempt.hash);
@@ -143,7 +161,7 @@ void take_team(const fs::path& folder, const Contest& contest, Ledger& ledger, I
       if (attempt->hash == hash && attempt->file == entry.file) ledger.restore(*attempt, entry.sources);
     }
     const Dating::By by = dated_by(entry, ledger.deliveries(team));
-    if (!is_new(entry, by, earlier, found.entries, contest.rules)) continue;
+    if (!is_new(entry, by, earlier, last_uploaded, found.entries, contest.rules)) continue;
     ledger.add_attempt(team, entry.file, entry.sources, by);
     if (std::string doubt = doubt_about_date(ledger.attempts().back(), contest.rules); !doubt.empty())
       intake.warnings.push_back(std::move(doubt));

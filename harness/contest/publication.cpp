@@ -22,7 +22,7 @@ std::string page_name(const std::string& team) {
 }  // namespace
 
 void publish(const Docket& docket, const Intake& intake, const Result& result,
-             std::span<const LikelyCopy> copies, const std::filesystem::path& out) {
+             std::span<const LikelyCopy> copies, const std::filesystem::path& out, bool final_copy) {
   const Board& board = result.board;
   const Document document = leaderboard_document(board);
   write_atomically(out / "leaderboard.html", as_html(document));
@@ -35,7 +35,7 @@ void publish(const Docket& docket, const Intake& intake, const Result& result,
   write_atomically(out / "copies.csv", copies_csv(copies));
   for (const auto& [file, text] : public_rules(docket.contest)) write_atomically(out / "rules" / file, text);
 
-  const Board told = board.final || !docket.contest.rules.freeze ? board : board_for_teams(docket, intake);
+  const Board told = final_copy || !docket.contest.rules.freeze ? board : board_for_teams(docket, intake);
   const Board shown = public_board(told);
   write_atomically(out / "public/index.html", as_html(leaderboard_document(shown)));
   write_atomically(out / "public/leaderboard.csv", leaderboard_csv(shown));

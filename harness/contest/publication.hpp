@@ -9,7 +9,8 @@
 
 namespace podium::contest {
 
+/// Under a freeze, what teams see stays frozen, unless this is the `final_copy`.
 void publish(const Docket& docket, const Intake& intake, const Result& result,
-             std::span<const LikelyCopy> copies, const std::filesystem::path& out);
+             std::span<const LikelyCopy> copies, const std::filesystem::path& out, bool final_copy = false);
 
 }  // namespace podium::contest

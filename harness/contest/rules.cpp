@@ -48,7 +48,7 @@ std::optional<Word> read_path(const std::optional<JsonNode>& node) {
   const std::filesystem::path file = node->word();
   if (file.is_absolute() || std::ranges::count(file, "..") > 0)
     node->place.refuse("must lie in the contest's folder");
-  return Word{file, node->place};
+  return Word{file.lexically_normal(), node->place};
 }
 
 Mark read_mark(const JsonNode& node, bool has_peak) {

@@ -79,6 +79,7 @@ Sources read_sources(const fs::path& folder, const fs::path& file, std::uint64_t
     std::error_code ignored;
     return part.kept.is_relative() && *part.kept.begin() != ".." && part.kept != file &&
            valid_utf8(part.kept.string()) == part.kept.string() &&
+           part.kept.native().find('\0') == std::string::npos &&
            fs::is_regular_file(folder / part.found, ignored) && lies_within(folder / part.found, folder);
   };
   std::uint64_t bytes = sources.text.size();

@@ -165,7 +165,7 @@ Result draw_up_board(Docket& docket, const Intake& intake, bool final) {
 
   if (const std::size_t unjudged = count_unjudged(docket, board); unjudged > 0) {
     board.warnings.push_back(
-        fmt::format("The board is incomplete: this machine could not run {} of the entries.", unjudged));
+        fmt::format("The board is incomplete: this machine has not run {} of the entries.", unjudged));
   }
   if (std::ranges::count(board.problems, "openblas", &BoardProblem::baseline) > 0)
     board.warnings.insert(board.warnings.end(), result.run.warnings.begin(), result.run.warnings.end());

@@ -302,8 +302,8 @@ class Builder {
       case Completion::Limit::none:
         break;
     }
-    if (completion.status == signal_status + SIGKILL || completion.output.starts_with("bwrap: ")) {
-      throw MachineError("the compiler was killed or did not start: " +
+    if (completion.status == signal_status + SIGKILL) {
+      throw MachineError("the compiler was killed: " +
                          completion.output.substr(0, completion.output.find('\n')));
     }
     if (fs::space(scratch_.path()).available < nearly_full_bytes) {

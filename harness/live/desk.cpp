@@ -18,6 +18,17 @@ int last_taken(const TeamView& team) {
   return team.attempts.empty() ? 0 : std::ranges::max(team.attempts, {}, &AttemptView::upload).upload;
 }
 
+/// The files of an upload that none of its attempts has.
+std::vector<std::string> left_out(const Upload& upload, const TeamView& team) {
+  std::vector<std::string> files = upload.files;
+  for (const AttemptView& attempt : team.attempts) {
+    if (attempt.upload != upload.id) continue;
+    std::erase(files, attempt.file);
+    for (const std::string& part : attempt.included) std::erase(files, part);
+  }
+  return files;
+}
+
 /// A client may send a whole path, of which only the end counts.
 std::map<std::string, std::string> by_name(SentFiles files) {
   std::map<std::string, std::string> contents;
@@ -65,23 +76,27 @@ void Desk::enqueue(const std::string& team) {
 
 std::optional<Ticket> Desk::next() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.front();
+  return queue_.front(paused_);
 }
 
 void Desk::finish(const Ticket& ticket, View view) {
   std::shared_ptr<const View> other = std::make_shared<View>(std::move(view));
   const std::scoped_lock lock(mutex_);
   view_.swap(other);
-  paused_ = false;
   tried_.insert(ticket);
   queue_.send_to_end(ticket.team);
   for (const auto& [team, facts] : view_->teams) enqueue(team);
 }
 
-void Desk::postpone(const Ticket& ticket) {
+void Desk::pause(const Ticket& ticket) {
   const std::scoped_lock lock(mutex_);
-  paused_ = true;
+  paused_.insert(ticket);
   queue_.send_to_end(ticket.team);
+}
+
+void Desk::resume() {
+  const std::scoped_lock lock(mutex_);
+  paused_.clear();
 }
 
 void Desk::forget_tries() {
@@ -122,11 +137,12 @@ void Desk::write_item(JsonWriter& json, const Upload* upload, const AttemptView*
     if (attempt != nullptr) json.field("attempt", attempt->ordinal);
     json.field("file", attempt != nullptr ? attempt->file : upload->files.front());
     if (upload != nullptr) json.field("files", upload->files);
+    if (upload != nullptr && attempt != nullptr) json.field("left_out", left_out(*upload, seen(ticket.team)));
     json.field("submitted", attempt != nullptr ? attempt->submitted : moment_text(upload->submitted));
     if (attempt != nullptr) json.field("problem", attempt->problem);
     if (const int place = queue_.place_of(ticket); place > 0) {
       json.field("place", place);
-      if (paused_) json.field("paused", true);
+      if (paused_.contains(ticket) || paused_.contains(Ticket())) json.field("paused", true);
     } else if (attempt == nullptr) {
       json.key("verdict").value("skipped");
       json.key("reason").value("the server has lost its files");

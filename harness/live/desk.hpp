@@ -34,8 +34,9 @@ class Desk {
   [[nodiscard]] std::optional<Ticket> next() const;
   /// The turn succeeded. What it could not settle is not tried again until `forget_tries`.
   void finish(const Ticket& ticket, View view);
-  /// The turn failed. The ticket waits for its team's next.
-  void postpone(const Ticket& ticket);
+  /// The turn failed, and the ticket waits for `resume`. The empty ticket stands for all.
+  void pause(const Ticket& ticket);
+  void resume();
   void forget_tries();
 
   // For the teams, once a turn has finished. These give JSON, and throw Refused.
@@ -70,7 +71,7 @@ class Desk {
   std::map<std::string, Team> teams_;
   FairQueue queue_;
   std::set<Ticket> tried_;
-  bool paused_ = false;
+  std::set<Ticket> paused_;
 };
 
 }  // namespace podium::contest

@@ -16,8 +16,13 @@ void FairQueue::send_to_end(const std::string& team) {
   if (turns_.remove(team) > 0) turns_.push_back(team);
 }
 
-std::optional<Ticket> FairQueue::front() const {
-  return turns_.empty() ? std::nullopt : std::optional(waiting_.at(turns_.front()).front());
+std::optional<Ticket> FairQueue::front(const std::set<Ticket>& but_for) const {
+  for (const std::string& team : turns_) {
+    for (const Ticket& ticket : waiting_.at(team)) {
+      if (!but_for.contains(ticket)) return ticket;
+    }
+  }
+  return std::nullopt;
 }
 
 int FairQueue::place_of(const Ticket& ticket) const {

@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ class FairQueue {
   /// The team has had its turn.
   void send_to_end(const std::string& team);
 
-  [[nodiscard]] std::optional<Ticket> front() const;
+  [[nodiscard]] std::optional<Ticket> front(const std::set<Ticket>& but_for = {}) const;
   /// From 1, if nobody else joins; 0 for a ticket that does not wait.
   [[nodiscard]] int place_of(const Ticket& ticket) const;
 

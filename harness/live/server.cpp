@@ -43,44 +43,60 @@ class Supervisor {
 
   /// Returns its exit status.
   int take_turn(const Ticket& ticket) {
-    if (std::exchange(rules_date_, rules_date()) != rules_date_) desk_.forget_tries();
+    if (std::exchange(rules_dates_, rules_dates()) != rules_dates_) desk_.forget_tries();
     other_dates_ = other_dates();
     const CapturedOutput output;
     const int status = run_turn(ticket, output);
     ledger_date_ = ledger_date();
-    if (status != 0) {
-      desk_.postpone(ticket);
-      return status;
-    }
+    if (status != 0) return status;
     View view = decode_view(output.text(UINT64_MAX));
     for (const std::string& warning : view.warnings) {
       if (warned_.insert(warning).second) announce("Warning: " + warning);
     }
+    rules_files_ = view.rules_files;
     desk_.finish(ticket, std::move(view));
     return 0;
   }
 
-  /// A fault is tried again ever more seldom, or as soon as the rules change.
+  /// What failed is tried again ever more seldom, or as soon as the rules change.
   [[noreturn]] void run() {
-    constexpr double longest_pause_s = 60;
-    for (double pause_s = 0;;) {
-      for (const Stopwatch paused; paused.elapsed_s() < pause_s && rules_date() == rules_date_;) wait();
+    for (bool all_paused = false;;) {
       wait();
-      const std::optional<Ticket> ticket = desk_.next();
-      if (!ticket && pause_s == 0 && !is_stale()) continue;
-      const bool failed = take_turn(ticket.value_or(Ticket())) != 0;
-      pause_s = failed ? std::min(2 * pause_s + 1, longest_pause_s) : 0;
-      if (failed) announce(fmt::format("Judging pauses for {:g} s. Uploads are still taken.", pause_s));
+      if (since_fault_.elapsed_s() > pause_s_ || rules_dates() != rules_dates_) {
+        desk_.resume();
+      } else if (all_paused) {
+        continue;
+      }
+      const Ticket ticket = desk_.next().value_or(Ticket());
+      if (ticket == Ticket() && !all_paused && !is_stale()) continue;
+      all_paused = false;
+      if (take_turn(ticket) == 0) continue;
+      // If a turn that judges nothing succeeds, the other tickets may too.
+      all_paused = ticket == Ticket() || take_turn({}) != 0;
+      pause(all_paused ? Ticket() : ticket);
     }
   }
 
  private:
+  void pause(const Ticket& ticket) {
+    constexpr double longest_pause_s = 60;
+    const bool is_new_fault = std::exchange(since_fault_, Stopwatch()).elapsed_s() > 2 * longest_pause_s;
+    pause_s_ = is_new_fault ? 1 : std::min(2 * pause_s_ + 1, longest_pause_s);
+    desk_.pause(ticket);
+    announce(fmt::format("Judging{} pauses for {:g} s. Uploads are still taken.",
+                         ticket.team.empty() ? "" : " an entry of " + ticket.team, pause_s_));
+  }
+
   static void wait() {
     std::this_thread::sleep_for(rest);
     throw_if_interrupted();
   }
 
-  [[nodiscard]] fs::file_time_type rules_date() const { return modified(options_.folder / "contest.json"); }
+  [[nodiscard]] std::vector<fs::file_time_type> rules_dates() const {
+    std::vector<fs::file_time_type> dates = {modified(options_.folder / "contest.json")};
+    for (const std::string& file : rules_files_) dates.push_back(modified(options_.folder / file));
+    return dates;
+  }
   [[nodiscard]] fs::file_time_type ledger_date() const { return modified(options_.ledger / "ledger.jsonl"); }
   /// Of the teams, and of the final.
   [[nodiscard]] std::array<fs::file_time_type, 2> other_dates() const {
@@ -88,7 +104,7 @@ class Supervisor {
   }
 
   [[nodiscard]] bool is_stale() const {
-    return rules_date() != rules_date_ || ledger_date() != ledger_date_ || other_dates() != other_dates_ ||
+    return rules_dates() != rules_dates_ || ledger_date() != ledger_date_ || other_dates() != other_dates_ ||
            now().time_since_epoch().count() > desk_.view()->expires;
   }
 
@@ -113,10 +129,13 @@ class Supervisor {
 
   const ServerOptions& options_;
   Desk& desk_;
-  fs::file_time_type rules_date_;
+  std::set<std::string> rules_files_;
+  std::vector<fs::file_time_type> rules_dates_;
   fs::file_time_type ledger_date_;
   std::array<fs::file_time_type, 2> other_dates_;
   std::set<std::string> warned_;
+  Stopwatch since_fault_;
+  double pause_s_ = 0;
 };
 
 }  // namespace

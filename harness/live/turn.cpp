@@ -31,6 +31,7 @@ AttemptView view_of(const Solution& solution, const Ledger& ledger) {
                    .upload = attempt.upload,
                    .unjudged = lacks_judgement(solution, ledger),
                    .file = attempt.file,
+                   .included = attempt.included,
                    .submitted = attempt.submitted.has_date() ? moment_text(attempt.submitted.moment) : "",
                    .problem = solution.problem != nullptr ? solution.problem->letter : "",
                    .verdict = std::string(name_of(outcome.verdict)),
@@ -47,12 +48,21 @@ AttemptView view_of(const Solution& solution, const Ledger& ledger) {
   return view;
 }
 
-/// A final that was held before the deadline was a trial.
-bool shows_final(const fs::path& folder, const Rules& rules) {
+/// A final that was held before the last deadline was a trial. And one that names a team otherwise than the
+/// `running` board would betray an alias or a withdrawn team.
+bool shows_final(const fs::path& folder, const Rules& rules, const Board& running) {
+  const fs::path data = final_board_of(folder) / "leaderboard.json";
   std::error_code missing;
-  const auto written = fs::last_write_time(final_board_of(folder) / "index.html", missing);
-  return !missing && !rules.freeze && rules.deadline &&
-         std::chrono::file_clock::to_sys(written) > *rules.deadline;
+  const auto written = fs::last_write_time(data, missing);
+  if (missing || rules.freeze || !rules.deadline ||
+      !fs::exists(final_board_of(folder) / "index.html", missing))
+    return false;
+  Moment last = *rules.deadline;
+  for (const auto& [team, facts] : rules.teams) last = std::max(last, facts.extension.value_or(last));
+  return std::chrono::file_clock::to_sys(written) > last &&
+         std::ranges::all_of(parse_json(read_file(data), data).at("teams").items(), [&](const JsonNode& row) {
+           return std::ranges::count(running.standings, row.at("team").string(), &Standing::team) > 0;
+         });
 }
 
 void add_resources(View& view, const fs::path& folder, const Docket& docket, const Board& board) {
@@ -71,12 +81,12 @@ void add_resources(View& view, const fs::path& folder, const Docket& docket, con
   }
   add("/kit/", text, listing);
 
-  const bool with_final = shows_final(folder, contest.rules);
+  const Board shown = public_board(board);
+  const bool with_final = shows_final(folder, contest.rules, shown);
   if (with_final) {
     add("/final.html", html, read_file(final_board_of(folder) / "index.html"));
     add("/final.json", "application/json", read_file(final_board_of(folder) / "leaderboard.json"));
   }
-  const Board shown = public_board(board);
   const Document document = leaderboard_document(shown);
   add("/", html, live_page(contest.rules, kit, document, best_times(docket, board), with_final));
   add("/live.js", "text/javascript; charset=utf-8", std::string(assets::live_js));
@@ -110,6 +120,7 @@ View take_turn(const fs::path& folder, const Contest& contest, Ledger& ledger, R
 
   const Rules& rules = contest.rules;
   View view{.warnings = intake.warnings,
+            .rules_files = contest.files,
             .takes_python = rules.takes_python(),
             .upload_bytes = contest.build_rules.limits.source_bytes,
             .queued = rules.limits.queued,

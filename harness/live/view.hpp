@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct AttemptView {
   int upload = 0;
   bool unjudged = false;  ///< It needs a judgement, and can have one.
   std::string file;
+  std::vector<std::string> included;
   std::string submitted;
   std::string problem;
   std::string verdict;
@@ -43,6 +45,7 @@ struct View {
   std::map<std::string, Resource> resources;  ///< By their paths in a URL.
   std::map<std::string, TeamView> teams;
   std::vector<std::string> warnings;  ///< For the organiser.
+  std::set<std::string> rules_files;  ///< Those that contest.json leads to.
   bool takes_python = false;
   std::uint64_t upload_bytes = 0;
   int queued = 0;

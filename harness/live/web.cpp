@@ -31,8 +31,7 @@ void send(Response& response, const std::string& type, std::shared_ptr<const std
   if (bytes == 0) return response.set_content("", type);
   response.set_content_provider(
       bytes, type, [body = std::move(body)](std::size_t from, std::size_t count, httplib::DataSink& sink) {
-        // The client chooses the range.
-        return from < body->size() && count <= body->size() - from && sink.write(body->data() + from, count);
+        return sink.write(body->data() + from, count);
       });
 }
 
@@ -131,6 +130,8 @@ void add_routes(httplib::Server& server, Desk& desk) {
   // These come before the library reads a body, or matches a path by recursion.
   server.set_pre_routing_handler([](const Request& request, Response& response) {
     constexpr std::size_t longest_path = 1024;
+    // A server may ignore ranges, and the library does not check them against the body.
+    const_cast<Request&>(request).ranges.clear();
     if (request.path.size() > longest_path) {
       refuse(response, {414, "the path is too long"});
     } else if (request.method != "GET" && request.method != "HEAD" &&

@@ -65,7 +65,7 @@ TEST(Usage, BadArgumentsAreRefusedAndNothingIsLost) {
   const std::string before = bench.read("old/gemm.c");
   const std::vector<std::pair<std::string, std::string>> refusals = {
       {"new gemm old/gemm.c", "exists already"},
-      {"new gemm x.py", ".cu"},
+      {"new gemm x.rs", ".cu"},
       {"new nothing x.c", "unknown problem"},
       {"new solve x.c --dtype f16", "unknown solve type"},
       {"new gemm x.c --dtype bf16", "void gemm_bf16(const void* a"},

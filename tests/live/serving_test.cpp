@@ -1,6 +1,7 @@
 // `podium serve`, as an organiser and teams with curl use it.
 #include <gmock/gmock.h>
 
+#include "harness/base/sha256.hpp"
 #include "harness/contest/ledger.hpp"
 #include "tests/live/served_contest.hpp"
 
@@ -41,6 +42,7 @@ TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
   EXPECT_TRUE(eventually([&] { return get("leaderboard.json").json().at("records").items().size() == 1; }));
   EXPECT_THAT(get("").body, HasSubstr("A: the best time so far"));
   EXPECT_EQ(get("api/attempts/1/add.c", "alpha").body, starter);
+  EXPECT_EQ(get("kit/starters/A.c", "", {"-r", "900000-"}).body, starter);
 
   pass_a_second();
   const Outcome final = hold("--final");
@@ -51,7 +53,8 @@ TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
 
   // The final is shown only if it came after the deadline, and no freeze is on.
   EXPECT_EQ(get("final.html").status, 404);
-  set_rules(R"("deadline": ")" + answer.json().at("submitted").string() + '"');
+  const std::string deadline = R"("deadline": ")" + answer.json().at("submitted").string() + '"';
+  set_rules(deadline);
   ASSERT_TRUE(eventually([&] { return get("final.json").status == 200; }));
   EXPECT_TRUE(get("final.json").json().at("final").boolean());
   for (const char* route : {"", "leaderboard.json", "leaderboard.txt", "final.html", "final.json",
@@ -64,6 +67,15 @@ TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
   upload("alpha", adding());
   EXPECT_THAT(verdicts("alpha"), ElementsAre("passed", "skipped"));
   EXPECT_THAT(listed("alpha", "reason").back(), HasSubstr("after the deadline"));
+
+  // Nor is it shown during an extension, or with names that the rules now hide.
+  for (const char* more :
+       {R"("teams": {"alpha": {"extension": "2999-01-01T00:00Z"}})", R"("aliases": true)"}) {
+    set_rules(deadline + ", " + more);
+    EXPECT_TRUE(eventually([&] { return get("final.json").status == 404; })) << more;
+    set_rules(deadline);
+    EXPECT_TRUE(eventually([&] { return get("final.json").status == 200; })) << more;
+  }
   EXPECT_EQ(stop(), 0);
   EXPECT_TRUE(board().at("final").boolean());
 }
@@ -183,6 +195,13 @@ TEST_F(Serving, AStaleFileNeverSupersedesAnUpload) {
   EXPECT_EQ(result("alpha", "verdict"), "passed");
   EXPECT_EQ(result("alpha", "attempts"), "3");
 
+  // Touching a file takes back a stray one, but not an upload.
+  run("rm c/submissions/alpha/old.c");
+  pass_a_second();
+  run("touch c/submissions/alpha/add.c");
+  hold();
+  EXPECT_EQ(result("alpha", "verdict"), "passed");
+
   submit("alpha/add.c", adding("c[0] -= 1;"));
   hold();
   EXPECT_EQ(result("alpha", "verdict"), "wrong_answer");
@@ -207,6 +226,9 @@ TEST_F(Serving, AFreezeHidesLaterAttemptsFromAllButTheirTeam) {
   EXPECT_THAT(read("c/results/public/leaderboard.json"), HasSubstr(R"("records": [])"));
   EXPECT_THAT(read("c/results/public/index.html"),
               AllOf(HasSubstr("frozen board"), Not(HasSubstr(">passed<"))));
+  hold("--final");
+  EXPECT_THAT(read("c/results/public/index.html"), HasSubstr("frozen board"));
+  EXPECT_THAT(read("c/results/final/public/index.html"), HasSubstr(">passed<"));
 
   set_rules(R"("aliases": true)");
   EXPECT_TRUE(eventually([&] { return shown(alias, "rank") == "1"; }));
@@ -226,10 +248,40 @@ TEST_F(Serving, BrokenRulesPauseTheJudgeButNotTheUploads) {
   const std::string bytes("%PDF\0\xff\xfe", 7);
   write("c/task 1.pdf", bytes);
   write("c/contest.json",
-        R"({"problems": [{"problem": "add", "types": "f32", "public": [8], "statement": "task 1.pdf"}]})");
+        R"({"problems": [{"problem": "add", "types": "f32", "public": [8], "statement": "./task 1.pdf"}]})");
   EXPECT_THAT(verdicts("alpha"), ElementsAre("wrong_answer"));
   EXPECT_THAT(get("").body, HasSubstr(R"(href="kit/task%201.pdf")"));
   EXPECT_EQ(get("kit/task%201.pdf").body, bytes);
+  write("c/task 1.pdf", "new");
+  EXPECT_TRUE(eventually([&] { return get("kit/task%201.pdf").body == "new"; }));
+}
+
+TEST_F(Serving, AnUploadThatFailsTheMachineHoldsUpNoOther) {
+  for (const char* team : {"stuck", "other"}) add_team(team);
+  serve();
+  const std::string in_the_way = "c/ledger/sources/" + sha256_hex(adding(wrong));
+  write(in_the_way, "");
+  upload("stuck", adding(wrong));
+  EXPECT_TRUE(eventually([&] { return listed("stuck", "paused").at(0) == "true"; }));
+  EXPECT_FALSE(upload("other", "").json().find("paused"));
+  EXPECT_THAT(verdicts("other"), ElementsAre("unsupported"));
+  EXPECT_THAT(server_.errors_so_far(), HasSubstr("Judging an entry of stuck pauses"));
+  fs::remove(path() / in_the_way);
+  EXPECT_THAT(verdicts("stuck"), ElementsAre("wrong_answer"));
+}
+
+TEST_F(Serving, AnUploadHasOneEntryForAProblemWhateverItHolds) {
+  add_team("alpha");
+  serve();
+  const auto with = [&](const std::string& name, const std::string& text) {
+    write(name, text);
+    return std::vector<std::string>{"-F", "file=@" + (path() / name).string()};
+  };
+  upload("alpha", adding(wrong), "add.c", with("a.c", adding("abort();")));
+  upload("alpha", std::string("#include \"a.h\0x\"\n", 17) + adding("!"), "add.c", with("a.h", ""));
+  upload("alpha", "#line 1 \"bwrap\"\n" + adding("!"));
+  EXPECT_THAT(verdicts("alpha"), ElementsAre("wrong_answer", "compile_error", "compile_error"));
+  EXPECT_EQ(get("api/attempts", "alpha").json().items().at(0).at("left_out").items().at(0).string(), "a.c");
 }
 
 TEST_F(Serving, WhatCannotBeServedIsRefusedAtTheStart) {

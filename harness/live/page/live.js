@@ -80,10 +80,11 @@ function state({ verdict, summary, place, paused }) {
 }
 
 function attemptRow(attempt) {
-  const { id, attempt: number, file, files = [], problem, reason, feedback } = attempt;
+  const { id, attempt: number, file, files = [], left_out: leftOut = [], problem, reason, feedback } = attempt;
   return html('details', { id: `attempt-${id}-${number}-${problem}` },
     html('summary', {}, html('span', {}, [problem, file].filter(Boolean).join(': ')), state(attempt), time(attempt.submitted)),
     reason && !feedback?.includes(reason) && html('p', {}, reason),
+    leftOut.length > 0 && html('p', {}, `Left out: ${leftOut.join(', ')}. An upload counts with one entry for a problem, and the files that it needs.`),
     feedback && html('pre', { tabindex: 0 }, feedback),
     html('p', {}, files.map((name) => [html('button', { class: 'link', click: telling(() => save(id, name)) }, `Save ${name}`), ' '])));
 }
