@@ -31,11 +31,18 @@ add_project_arguments(
 )
 
 with_cuda = add_languages('cuda', required: get_option('cuda'), native: false)
+nvcc_version = with_cuda ? meson.get_compiler('cuda').version() : ''
+if with_cuda and nvcc_version.version_compare('<12.4')
+  too_old = 'nvcc is version @0@, and the GPU variants need 12.4 or later'.format(nvcc_version)
+  assert(not get_option('cuda').enabled(), too_old)
+  warning(too_old)
+  with_cuda = false
+endif
 recorded_cuda_flags = []
 # Installed files keep the way to the toolkit's libraries, which the loader seldom knows.
 toolkit_rpath = ''
 if with_cuda
-  cuda = dependency('cuda', version: '>=13', modules: ['cudart', 'cublas', 'cublasLt', 'cusolver'], include_type: 'system')
+  cuda = dependency('cuda', modules: ['cudart', 'cublas', 'cublasLt', 'cusolver'], include_type: 'system')
   nvcc = 'nvcc'
   foreach word : meson.get_compiler('cuda').cmd_array()
     nvcc = word.endswith('/nvcc') ? word : nvcc
@@ -56,7 +63,10 @@ if with_cuda
     cuda_flags += '-Werror=all-warnings'
   endif
   portable_flags = []
+  known_archs = run_command(nvcc, '--list-gpu-arch', check: true).stdout().replace('compute_', '').split()
   foreach arch : get_option('gpu_archs')
+    assert(arch in known_archs and arch.to_int() >= 75,
+           'gpu_archs has @0@. Podium needs 75 or more, and nvcc @1@ knows @2@'.format(arch, nvcc_version, ', '.join(known_archs)))
     portable_flags += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
   endforeach
   portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
@@ -64,10 +74,11 @@ if with_cuda
   recorded_cuda_flags = portable_flags + hopper_flags
   if get_option('gpu_archs')[-1].to_int() < 90
     # Such a build never runs Hopper's kernels, even on Hopper. They have only to link.
-    hopper_flags = ['-gencode=arch=compute_90a,code=compute_90a', '--Ofast-compile=max']
+    hopper_flags = ['-gencode=arch=compute_90a,code=compute_90a']
+    hopper_flags += nvcc_version.version_compare('>=13') ? ['--Ofast-compile=max'] : []
     recorded_cuda_flags = portable_flags
-  elif get_option('werror')
-    # A spilled register or a serialised wgmma costs these kernels much of their speed.
+  elif get_option('werror') and nvcc_version.version_compare('>=13')
+    # A spilled register or a serialised wgmma costs these kernels much of their speed. They are tuned with CUDA 13.
     hopper_flags += '-Xptxas=--warn-on-spills,--warning-as-error'
   endif
 endif

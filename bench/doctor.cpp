@@ -41,7 +41,7 @@ std::vector<std::string> complaints(const Testbed& testbed) {
   if (!lockdown_obstacle().empty()) found.push_back("No submission can run: " + lockdown_obstacle() + ".");
   if (!built_with_cuda()) {
     found.emplace_back(
-        "Only the CPU variants are built. Install the CUDA 13 toolkit, and scripts/run will use it.");
+        "Only the CPU variants are built. Install CUDA 12.4 or later, and scripts/run will use it.");
   } else if (!testbed.has_gpu()) {
     found.emplace_back(
         "Only the CPU variants can run. The others need an NVIDIA GPU and a driver of version 580 or later.");

@@ -116,7 +116,9 @@ install_needs() {
 
 # ---- CUDA ----
 
-# Sets nvcc to the first compiler of version 13 or later, and points the environment at its toolkit so that
+oldest_cuda=12.4
+
+# Sets nvcc to the first compiler that is new enough, and points the environment at its toolkit so that
 # Meson pairs the two. If there is none, nvcc is empty and why_no_cuda says why.
 find_cuda() {
   local candidate version toolkit
@@ -125,8 +127,8 @@ find_cuda() {
   for candidate in "$(command -v nvcc)" {"${CUDA_PATH:-}","${CUDA_HOME:-}",/usr/local/cuda}/bin/nvcc; do
     [[ -x $candidate ]] || continue
     version=$("$candidate" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p') || true
-    if [[ -z $version ]] || ((${version%.*} < 13)); then
-      why_no_cuda="$candidate is version ${version:-unknown}, and 13 or later is needed"
+    if ! printf '%s\n' "$oldest_cuda" "$version" | sort --version-sort --check=quiet; then
+      why_no_cuda="$candidate is version ${version:-unknown}, and $oldest_cuda or later is needed"
       continue
     fi
     nvcc=$candidate

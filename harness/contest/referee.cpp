@@ -101,7 +101,8 @@ Variant Referee::compile_staff_solution(const ContestProblem& problem) const {
   BuildRules rules = contest_.build_rules;
   rules.allowed_libraries.reset();
   rules.allow_declarations = true;
-  const Compiled built = podium::compile({&*problem.staff_solution, 1}, rules, testbed_.card().arch).front();
+  const Compiled built =
+      podium::compile({&*problem.staff_solution, 1}, rules, testbed_.usable_arch()).front();
   if (is_failure(built->status.verdict)) {
     throw UsageError(fmt::format("the staff solution of problem {} ended in {}: {}\n{}", problem.letter,
                                  name_of(built->status.verdict), built->status.reason,
@@ -125,11 +126,11 @@ std::string Referee::obstacle(const std::filesystem::path& file) const {
 }
 
 std::vector<Compiled> Referee::compile(std::span<const Source> sources) const {
-  std::vector<Compiled> compiled = podium::compile(sources, contest_.build_rules, testbed_.card().arch);
+  std::vector<Compiled> compiled = podium::compile(sources, contest_.build_rules, testbed_.usable_arch());
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     if (may_be_the_machine(compiled[i]->status))
       compiled[i] =
-          podium::compile(sources.subspan(i, 1), contest_.build_rules, testbed_.card().arch).front();
+          podium::compile(sources.subspan(i, 1), contest_.build_rules, testbed_.usable_arch()).front();
   }
   std::set<std::string> doubted;
   for (const Compiled& entry : compiled) {
@@ -153,7 +154,7 @@ void Referee::require_compiler(const std::string& extension) const {
                                                    language->export_prefix, symbol));
   BuildRules rules = contest_.build_rules;
   rules.cache = folder.path() / "cache";
-  const Compiled built = podium::compile({&trivial, 1}, rules, testbed_.card().arch).front();
+  const Compiled built = podium::compile({&trivial, 1}, rules, testbed_.usable_arch()).front();
   if (!is_failure(built->status.verdict)) return;
   const std::string what =
       fmt::format("even a trivial {} file {}\n{}", extension, built->status.reason, built->compiler_output);

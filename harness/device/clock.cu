@@ -1,7 +1,6 @@
-#include <cuda.h>
-
 #include "harness/base/stopwatch.hpp"
 #include "harness/device/clock.hpp"
+#include "harness/device/driver.hpp"
 #include "harness/device/launch.cuh"
 
 namespace podium {
@@ -31,14 +30,10 @@ __global__ void evict_kernel(uint4* buffer, Index count) {
   if (seen != 0) buffer->x = seen;
 }
 
-/// They come through the runtime, so that the program starts without the driver's library.
 struct ContextCalls {
   template <class Function>
   static Function* find(const char* name) {
-    void* function = nullptr;
-    cudaGetDriverEntryPointByVersion(name, &function, 12050, cudaEnableDefault);
-    cudaGetLastError();
-    return reinterpret_cast<Function*>(function);
+    return driver_function<Function>(name, 12050);
   }
 
   CUresult (*current)(CUcontext*) = find<CUresult(CUcontext*)>("cuCtxGetCurrent");

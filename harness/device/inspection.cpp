@@ -47,7 +47,7 @@ void open_card(int device, int max_arch) {
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorNoDevice) throw Unsupported("no NVIDIA GPU was found");
   if (status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary) {
-    throw Unsupported("no NVIDIA driver for CUDA 13 was found");
+    throw Unsupported(fmt::format("no NVIDIA driver for CUDA {} was found", CUDART_VERSION / 1000));
   }
   check(status);
   if (device >= count) {

@@ -16,11 +16,12 @@ __global__ void __launch_bounds__(warpgroups* warpgroup_threads, 1)
   __shared__ __align__(1024) T tile[lines * row_bytes / sizeof(T)];
   for (unsigned i = threadIdx.x; i < sizeof tile / sizeof(T); i += blockDim.x)
     tile[i] = RandomStream(0, 0).uniform<T>(i);
-  cuda::ptx::fence_proxy_async(cuda::ptx::space_shared);
+  fence_async_proxy();
   __syncthreads();
 
   const TileDescriptor<true> descriptor(tile);
   std::conditional_t<std::is_integral_v<T>, unsigned, float> sums[lines / 2];
+  begin_sums(sums);
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     wgmma_fence();

@@ -23,6 +23,17 @@ __device__ __forceinline__ void barrier_init(unsigned barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
 
+/// Comes between the barriers' initialisation and the cluster's next meeting.
+__device__ __forceinline__ void publish_barriers() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+/// Waits for all threads of the cluster, without ordering this one's earlier writes.
+__device__ __forceinline__ void meet_cluster() {
+  asm volatile("barrier.cluster.arrive.relaxed;");
+  asm volatile("barrier.cluster.wait;" ::: "memory");
+}
+
 /// Waits until the phase of this parity has completed.
 __device__ __forceinline__ void barrier_wait(unsigned barrier, unsigned parity) {
   asm volatile(
@@ -67,6 +78,25 @@ __device__ __forceinline__ void load_box_for_pair(const CUtensorMap& map, int co
       " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
       "l"(&map), "r"(col), "r"(row), "r"(barrier), "h"(std::uint16_t{3})
       : "memory");
+}
+
+/// Orders this thread's accesses to shared memory before those of tensor copies and of wgmma.
+__device__ __forceinline__ void fence_async_proxy() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+__device__ __forceinline__ void store_box(const CUtensorMap& map, int col, int row, unsigned from) {
+  asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.tile.bulk_group [%0, {%1, %2}], [%3];" ::"l"(&map),
+               "r"(col), "r"(row), "r"(from)
+               : "memory");
+}
+
+__device__ __forceinline__ void commit_stores() { asm volatile("cp.async.bulk.commit_group;"); }
+
+/// Waits until all but the newest groups of stores have read their boxes.
+template <int pending_groups>
+__device__ __forceinline__ void await_stores() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending_groups) : "memory");
 }
 
 }  // namespace podium

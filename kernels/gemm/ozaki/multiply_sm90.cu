@@ -52,6 +52,7 @@ __global__ void __launch_bounds__(Ring::threads, 1)
   ring.run_first(feed.order.count / most_planes<T> * planes, [&](const WorkItem& item) {
     const Modulus& modulus = moduli.at[item.part / planes_per_modulus<T>];
     unsigned sums[count];
+    begin_sums(sums);
 #pragma unroll 1
     for (int done = 0; done < item.steps; done += longest_stretch) {
       multiply_shared<std::uint8_t, true, true>(sums, ring, min(longest_stretch, item.steps - done),

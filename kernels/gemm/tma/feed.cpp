@@ -5,19 +5,15 @@
 
 #include "harness/device/card.hpp"
 #include "harness/device/check.hpp"
+#include "harness/device/driver.hpp"
 
 namespace podium {
 
 CUtensorMap make_tensor_map(const void* data, Index rows, Index cols, Index ld, int element_bytes,
                             int box_rows) {
-  // The encoder comes through the runtime, so that the program starts on machines without the driver's
-  // library.
-  static auto* const encode = [] {
-    void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
-    if (function == nullptr) throw Unsupported("the driver has no tensor maps");
-    return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
-  }();
+  static auto* const encode =
+      driver_function<decltype(cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled", 12000);
+  if (encode == nullptr) throw Unsupported("the driver has no tensor maps");
 
   const CUtensorMapDataType type = element_bytes == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
                                    : element_bytes == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16

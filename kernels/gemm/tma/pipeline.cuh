@@ -6,8 +6,6 @@
 // the loads for a tile overlap the epilogue of the one before.
 #pragma once
 
-#include <cuda/ptx>
-
 #include "harness/device/launch.cuh"
 #include "kernels/common/shared_address.cuh"
 #include "kernels/common/shuffle.cuh"
@@ -80,14 +78,11 @@ class Pipeline {
           barrier_init(base_ + (role == 2 ? full_barriers : empty_barriers) + 8 * stage,
                        role == 2 ? 2 : 4 * consumers * feed.cluster);
         }
-        cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+        publish_barriers();
       }
     }
     __syncthreads();
-    if (feed.cluster > 1) {
-      cuda::ptx::barrier_cluster_arrive(cuda::ptx::sem_relaxed);
-      cuda::ptx::barrier_cluster_wait();
-    }
+    if (feed.cluster > 1) meet_cluster();
   }
 
   /// Splits the block into its roles. Consumers call `consume(item)` for each of the block's work items.

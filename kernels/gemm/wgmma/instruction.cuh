@@ -54,6 +54,16 @@ __device__ __forceinline__ void pin_registers(unsigned (&sums)[count]) {
   for (unsigned& sum : sums) asm volatile("" : "+r"(sum)::"memory");
 }
 
+/// The first product overwrites the sums. But if they begin undefined, CUDA 12 serialises the instructions.
+template <class S, int count>
+__device__ __forceinline__ void begin_sums([[maybe_unused]] S (&sums)[count]) {
+#if __CUDACC_VER_MAJOR__ < 13
+#pragma unroll
+  for (S& sum : sums) sum = 0;
+  pin_registers(sums);
+#endif
+}
+
 // clang-format off
 #define PODIUM_NAMES_64 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,%24," \
     "%25,%26,%27,%28,%29,%30,%31"

@@ -80,6 +80,7 @@ __global__ void __launch_bounds__(WgmmaConfig<T, tile, a_k_contiguous, b_k_conti
   int boxes_staged = 0;
   ring.run([&](const WorkItem& item) {
     float sums[Config::Y::lines / 2];
+    begin_sums(sums);
     if constexpr (Config::from_registers) {
       multiply_from_registers(sums, ring, item.steps);
     } else {

@@ -199,7 +199,6 @@ __device__ __forceinline__ void stage_box(const float* sums, unsigned box) {
 template <class T, int count>
 __device__ __forceinline__ void store_narrow(const float (&sums)[count], const NarrowOutput<T>& to,
                                              unsigned char* staging, int& boxes_staged, int top, int left) {
-  namespace ptx = cuda::ptx;
 #pragma unroll
   for (int first = 0; first < count; first += 32, left += 64) {
     unsigned char* const staged = staging + boxes_staged++ % 2 * staging_box_bytes;
@@ -207,7 +206,7 @@ __device__ __forceinline__ void store_narrow(const float (&sums)[count], const N
     float values[32];
 #pragma unroll
     for (int i = 0; i < 32; ++i) values[i] = to.alpha * sums[first + i];
-    ptx::cp_async_bulk_wait_group_read(ptx::n32_t<1>{});
+    await_stores<1>();
     __syncwarp();
     if (__builtin_expect(to.beta != 0, 0)) {
       move_box<false>(box, to.out, top, left);
@@ -215,12 +214,10 @@ __device__ __forceinline__ void store_narrow(const float (&sums)[count], const N
     }
     stage_box<T>(values, box);
     if (__builtin_expect(to.by_tma, 1)) {
-      ptx::fence_proxy_async(ptx::space_shared);
+      fence_async_proxy();
       __syncwarp();
-      const int corner[2] = {left, top};
-      if (elect_one())
-        ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, &to.map, corner, staged);
-      ptx::cp_async_bulk_commit_group();
+      if (elect_one()) store_box(to.map, left, top, box);
+      commit_stores();
     } else {
       __syncwarp();
       move_box<true>(box, to.out, top, left);
@@ -229,8 +226,6 @@ __device__ __forceinline__ void store_narrow(const float (&sums)[count], const N
 }
 
 /// A block's shared memory must outlive the copies out of it.
-__device__ __forceinline__ void await_narrow_stores() {
-  cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<0>{});
-}
+__device__ __forceinline__ void await_narrow_stores() { await_stores<0>(); }
 
 }  // namespace podium

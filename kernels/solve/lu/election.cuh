@@ -6,8 +6,6 @@
 
 #include <cooperative_groups.h>
 
-#include <cuda/ptx>
-
 #include "harness/device/launch.cuh"
 #include "kernels/common/shared_address.cuh"
 #include "kernels/common/tma_instructions.cuh"
@@ -65,7 +63,7 @@ class Election {
           static_cast<unsigned>(offset_of(&ballots_.of_blocks[0][blockIdx.x]) + lane * sizeof(uint4)));
       if (threadIdx.x == 0) {
         for (std::uint64_t& barrier : ballots.arrived) barrier_init(shared_address(&barrier), 1);
-        cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+        publish_barriers();
       }
       cooperative_groups::this_cluster().sync();
     }
