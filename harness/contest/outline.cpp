@@ -103,7 +103,8 @@ void Outline::add(const std::filesystem::path& file, std::string_view source) {
   const std::vector<std::string_view> tokens = tokens_of(source);
   if (!is_python(file)) return Reader(*this).read(tokens);
   for (std::size_t i = 1; i < tokens.size(); ++i) {
-    if (tokens[i - 1] == "def") internal.emplace(tokens[i]);
+    if (tokens[i - 1] == "def" || tokens[i - 1] == "as") internal.emplace(tokens[i]);
+    if (tokens[i] == "=") internal.emplace(tokens[i - 1]);
   }
 }
 

@@ -16,7 +16,7 @@ struct Outline {
   std::set<std::string> declared;  ///< By a prototype, or as extern.
   std::set<std::string> used;      ///< Every word in a body, an initialiser or a macro.
 
-  /// Python is linked with nothing, so its functions count as internal, and it uses none.
+  /// Python is linked with nothing, so the names that it binds count as internal, and it uses none.
   void add(const std::filesystem::path& file, std::string_view source);
   void add(const Outline& other);
 

@@ -42,7 +42,8 @@ Placement place_entry(const Contest& contest, const std::filesystem::path& file,
   Outline outline;
   outline.add(file, sources.text);
   for (const auto& [path, text] : sources.included) {
-    if (!sources.linked.contains(path)) outline.add(path, text);
+    // A script that imports the function tests it.
+    if (!sources.linked.contains(path) && !is_python(path)) outline.add(path, text);
   }
   const auto enters = [&](const ContestProblem& problem, By by) {
     // An included source is no entry by itself, so its functions count. A header's may be only declared.

@@ -59,7 +59,7 @@ bool shows_final(const fs::path& folder, const Rules& rules, const Board& runnin
     return false;
   Moment last = *rules.deadline;
   for (const auto& [team, facts] : rules.teams) last = std::max(last, facts.extension.value_or(last));
-  return std::chrono::file_clock::to_sys(written) > last &&
+  return floor<std::chrono::seconds>(std::chrono::file_clock::to_sys(written)) > last &&
          std::ranges::all_of(parse_json(read_file(data), data).at("teams").items(), [&](const JsonNode& row) {
            return std::ranges::count(running.standings, row.at("team").string(), &Standing::team) > 0;
          });

@@ -260,11 +260,12 @@ TEST_F(Serving, AnUploadThatFailsTheMachineHoldsUpNoOther) {
   for (const char* team : {"stuck", "other"}) add_team(team);
   serve();
   const std::string in_the_way = "c/ledger/sources/" + sha256_hex(adding(wrong));
+  fs::create_directories(path() / "c/ledger/sources");
   write(in_the_way, "");
   upload("stuck", adding(wrong));
   EXPECT_TRUE(eventually([&] { return listed("stuck", "paused").at(0) == "true"; }));
   EXPECT_FALSE(upload("other", "").json().find("paused"));
-  EXPECT_THAT(verdicts("other"), ElementsAre("unsupported"));
+  EXPECT_THAT(verdicts("other"), ElementsAre("compile_error"));
   EXPECT_THAT(server_.errors_so_far(), HasSubstr("Judging an entry of stuck pauses"));
   fs::remove(path() / in_the_way);
   EXPECT_THAT(verdicts("stuck"), ElementsAre("wrong_answer"));
