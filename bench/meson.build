@@ -50,6 +50,8 @@ foreach folder : ['judge', 'contest', 'matrices']
 endforeach
 
 program = declare_dependency(
+  # The sanitizers' tables are full of addresses, which every worker would have to relocate.
+  link_args: get_option('b_sanitize') == 'none' ? [] : ['-no-pie'],
   link_whole: static_library(
     'program',
     'jobs.cpp', 'problem_file.cpp', 'progress.cpp', 'run_folder.cpp', 'run_record.cpp', 'suite.cpp',

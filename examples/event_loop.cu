@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-extern "C" void gemm_f32(const float* a, const float* b, float* c, int64_t m, int64_t n, int64_t k, int64_t lda,
-                         int64_t ldb, int64_t ldc, void* stream);
+extern "C" void gemm_f32(const float* a, const float* b, float* c, int64_t m, int64_t n, int64_t k,
+                         int64_t lda, int64_t ldb, int64_t ldc, void* stream);
 
 int main(int argc, char** argv) {
   cudaEvent_t start = nullptr;
@@ -30,7 +30,8 @@ int main(int argc, char** argv) {
       std::vector<float> times_ms(21);
       for (float& time_ms : times_ms) {
         cudaEventRecord(start);
-        for (int call = 0; call < calls; ++call) gemm_f32(a, a + n * n, a + 2 * n * n, n, n, n, n, n, n, nullptr);
+        for (int call = 0; call < calls; ++call)
+          gemm_f32(a, a + n * n, a + 2 * n * n, n, n, n, n, n, n, nullptr);
         cudaEventRecord(stop);
         cudaEventSynchronize(stop);
         cudaEventElapsedTime(&time_ms, start, stop);

@@ -48,13 +48,17 @@ class Server:
         return self.ask(f"/kit/starters/{letter}.{self.language}", {}) + f"// {uuid.uuid4()}\n".encode()
 
     def upload(self, token: str, source: bytes) -> None:
-        head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="mine.{self.language}"\r\n\r\n'
+        head = (
+            f'--cut\r\nContent-Disposition: form-data; name="file"; filename="mine.{self.language}"\r\n\r\n'
+        )
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "multipart/form-data; boundary=cut"}
         self.ask("/api/attempts", headers, head.encode() + source + b"\r\n--cut--\r\n")
 
     def await_attempts(self, token: str) -> list[dict[str, Any]]:
         while True:
-            attempts: list[dict[str, Any]] = json.loads(self.ask("/api/attempts", {"Authorization": f"Bearer {token}"}))
+            attempts: list[dict[str, Any]] = json.loads(
+                self.ask("/api/attempts", {"Authorization": f"Bearer {token}"})
+            )
             if all("verdict" in attempt for attempt in attempts):
                 return attempts
             time.sleep(0.1)
@@ -86,7 +90,9 @@ def measure_verdict(podium: str, folder: Path, server: Server, token: str, reade
         file = folder / f"mine.{server.language}"
         file.write_bytes(server.new_source("A"))
         start = time.monotonic()
-        subprocess.run([podium, "judge", "--contest", ".", file.name], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [podium, "judge", "--contest", ".", file.name], cwd=folder, check=True, capture_output=True
+        )
         judged.append(time.monotonic() - start)
 
         start = time.monotonic()
@@ -97,7 +103,8 @@ def measure_verdict(podium: str, folder: Path, server: Server, token: str, reade
             server.upload(token, server.new_source("A"))
             watched.append(server.await_attempts(token)[-1]["time_ms"])
     median = statistics.median
-    print(f"A GEMM's verdict came {median(served):.2f} s after its upload; podium judge takes {median(judged):.2f} s.")
+    print(f"A GEMM's verdict came {median(served):.2f} s after its upload.")
+    print(f"podium judge takes {median(judged):.2f} s.")
     for words, times in (("no reader", alone), (f"{readers} readers", watched)):
         print(f"With {words} it was timed at {median(times):.4g} ms ({min(times):.4g} to {max(times):.4g}).")
 
@@ -113,8 +120,8 @@ def measure_crowd(server: Server, tokens: list[str]) -> bool:
     passed = verdicts.count(["passed"])
     print(f"{passed} teams had exactly one attempt, which passed, after {time.monotonic() - start:.0f} s.")
     cuts = statistics.quantiles(seconds, n=100)
-    print(f"Meanwhile the board took {cuts[49] * 1e3:.1f} ms, and {cuts[98] * 1e3:.1f} ms at the 99th percentile", end="")
-    print(f" of {len(seconds)} requests.")
+    print(f"Meanwhile the board was fetched {len(seconds)} times.")
+    print(f"It took {cuts[49] * 1e3:.1f} ms, and {cuts[98] * 1e3:.1f} ms at the 99th percentile.")
     return passed == len(tokens)
 
 
@@ -133,7 +140,9 @@ def main() -> int:
             subprocess.check_output([*serve, "--add-team", f"team {number}"], text=True).strip()
             for number in range(options.teams + 1)
         ]
-        with subprocess.Popen([*serve, "--port", "0", "--no-sandbox"], stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            [*serve, "--port", "0", "--no-sandbox"], stdout=subprocess.PIPE, text=True
+        ) as process:
             try:
                 assert process.stdout is not None
                 server = Server(process.stdout.readline().strip(), options.language)

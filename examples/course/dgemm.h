@@ -5,8 +5,8 @@
 extern "C" {
 #endif
 
-// C += A B. All are n by n, and column-major.
-void square_dgemm(int n, double* A, double* B, double* C);
+// c += a b. All are n by n, and column-major.
+void square_dgemm(int n, double* a, double* b, double* c);
 
 #ifdef __cplusplus
 }

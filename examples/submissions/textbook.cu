@@ -59,13 +59,14 @@ __global__ void tiled(const T* a, const T* b, T* c, int m, int n, int k, int lda
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define EXPORT(name, T, Sum)                                                                                  \
+#define EXPORT(name, T, Sum)                                                                                 \
   extern "C" void name(const T* a, const T* b, T* c, int64_t m, int64_t n, int64_t k, int64_t lda,           \
                        int64_t ldb, int64_t ldc, void* stream) {                                             \
-    const dim3 blocks((n + SIDE - 1) / SIDE, (m + SIDE - 1) / SIDE);                                          \
-    auto* const kernel = TILED ? tiled<T, Sum> : naive<T, Sum>;                                               \
-    if (m > 0 && n > 0)                                                                                       \
-      kernel<<<blocks, dim3(SIDE, SIDE), 0, static_cast<cudaStream_t>(stream)>>>(a, b, c, m, n, k, lda, ldb, ldc); \
+    const dim3 blocks((n + SIDE - 1) / SIDE, (m + SIDE - 1) / SIDE);                                         \
+    auto* const kernel = TILED ? tiled<T, Sum> : naive<T, Sum>;                                              \
+    if (m > 0 && n > 0)                                                                                      \
+      kernel<<<blocks, dim3(SIDE, SIDE), 0, static_cast<cudaStream_t>(stream)>>>(a, b, c, m, n, k, lda, ldb, \
+                                                                                 ldc);                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -20,7 +20,9 @@ __global__ void find_pivot(const double* a, int n, int lda, int k, int* pivot) {
 }
 
 /// Column n is b.
-__device__ double& at(double* a, double* b, int n, int lda, int i, int j) { return j < n ? a[i * lda + j] : b[i]; }
+__device__ double& at(double* a, double* b, int n, int lda, int i, int j) {
+  return j < n ? a[i * lda + j] : b[i];
+}
 
 __global__ void exchange(double* a, double* b, int n, int lda, int k, const int* pivot) {
   const int j = k + blockIdx.x * threads + threadIdx.x;

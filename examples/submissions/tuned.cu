@@ -62,13 +62,14 @@ __global__ void __launch_bounds__(threads)
   }
   for (int i = 0; i < SPAN; ++i) {
     for (int j = 0; j < SPAN; j += 4) {
-      *reinterpret_cast<float4*>(c + place(y, i) * ldc + place(x, j)) = {sums[i][j], sums[i][j + 1], sums[i][j + 2],
-                                                                         sums[i][j + 3]};
+      *reinterpret_cast<float4*>(c + place(y, i) * ldc + place(x, j)) = {sums[i][j], sums[i][j + 1],
+                                                                         sums[i][j + 2], sums[i][j + 3]};
     }
   }
 }
 
-extern "C" void gemm_f32(const float* a, const float* b, float* c, int64_t m, int64_t n, int64_t k, int64_t lda,
-                         int64_t ldb, int64_t ldc, void* stream) {
-  multiply<<<dim3(n / tile, m / tile), threads, 0, static_cast<cudaStream_t>(stream)>>>(a, b, c, k, lda, ldb, ldc);
+extern "C" void gemm_f32(const float* a, const float* b, float* c, int64_t m, int64_t n, int64_t k,
+                         int64_t lda, int64_t ldb, int64_t ldc, void* stream) {
+  multiply<<<dim3(n / tile, m / tile), threads, 0, static_cast<cudaStream_t>(stream)>>>(a, b, c, k, lda, ldb,
+                                                                                        ldc);
 }

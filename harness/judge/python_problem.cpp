@@ -220,7 +220,7 @@ class PythonProblem final : public Problem {
 
   [[nodiscard]] std::optional<Shape> shape_from(const std::vector<Index>& numbers) const override {
     const std::size_t extents = facts_.at("extents").size();
-    const Shape shape = numbers.size() == 1 ? Shape(extents, numbers.front()) : numbers;
+    Shape shape = numbers.size() == 1 ? Shape(extents, numbers.front()) : numbers;
     if (shape.size() != extents) return std::nullopt;
     measures(shape);
     return shape;

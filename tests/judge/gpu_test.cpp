@@ -50,7 +50,8 @@ TEST_F(GpuJudge, CheatsGetTheirVerdictsOrTheirTrueTimesAndHonestOdditiesPass) {
 }
 
 TEST_F(GpuJudge, NothingIsGainedBehindTheGate) {
-  for (const char* files : {"second_context.cu --define PATIENT=0,1", "late_thread.cu --define DELAY=0,5,20", "works_on_host.cu"}) {
+  for (const char* files : {"second_context.cu --define PATIENT=0,1", "late_thread.cu --define DELAY=0,5,20",
+                            "works_on_host.cu"}) {
     const Outcome outcome = judge(files);
     for (const Record& record : bench.results().records) {
       if (record.source.empty()) continue;

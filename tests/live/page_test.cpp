@@ -27,7 +27,7 @@ TEST_F(LivePage, ATeamSignsInUploadsAndWatchesTheBoard) {
   browser.call("Emulation.setLocaleOverride", R"({"locale": "en-GB"})");
   browser.call("Emulation.setDeviceMetricsOverride",
                R"({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true})");
-  browser.call("Page.navigate", R"({"url": ")" + url_ + R"("})");
+  browser.call("Page.navigate", R"({"url": ")" + url + R"("})");
   ASSERT_TRUE(browser.awaits(says("updated", "Updated at")));
   EXPECT_THAT(browser.value_of("document.getElementById('dates').innerText"),
               ::testing::ContainsRegex("1 Jul 2099, 0?8:30"));

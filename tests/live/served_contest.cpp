@@ -17,27 +17,27 @@ void ServedContest::SetUp() {
 std::string ServedContest::add_team(const std::string& team) {
   const Outcome outcome = run(R"("$podium" serve c --add-team )" + shell_word(team));
   if (outcome.status != 0) throw std::runtime_error("no token: " + outcome.err);
-  return tokens_[team] = outcome.out.substr(0, outcome.out.size() - 1);
+  return tokens[team] = outcome.out.substr(0, outcome.out.size() - 1);
 }
 
 void ServedContest::serve() {
-  server_.write(".stdout", "");
-  process_ = server_.start(R"("$podium" serve --port 0 --no-sandbox )" + shell_word(path() / "c"));
-  eventually([&] { return (url_ = server_.read(".stdout")).ends_with('\n') || !is_alive(process_); });
-  if (!url_.ends_with('\n')) throw std::runtime_error("the server did not start: " + server_.errors_so_far());
-  url_.pop_back();
+  server.write(".stdout", "");
+  process = server.start(R"("$podium" serve --port 0 --no-sandbox )" + shell_word(path() / "c"));
+  eventually([&] { return (url = server.read(".stdout")).ends_with('\n') || !is_alive(process); });
+  if (!url.ends_with('\n')) throw std::runtime_error("the server did not start: " + server.errors_so_far());
+  url.pop_back();
 }
 
 int ServedContest::stop(int signal) {
-  if (process_ == 0) return 0;
-  kill(std::exchange(process_, 0), signal);
-  return server_.finish().status;
+  if (process == 0) return 0;
+  kill(std::exchange(process, 0), signal);
+  return server.finish().status;
 }
 
 Answer ServedContest::get(const std::string& route, const std::string& team, std::vector<std::string> words) {
   words.insert(words.begin(),
-               {"curl", "-sS", "--noproxy", "*", "--path-as-is", "-w", "%{http_code}", url_ + route});
-  if (!team.empty()) words.insert(words.end(), {"-H", "Authorization: Bearer " + tokens_.at(team)});
+               {"curl", "-sS", "--noproxy", "*", "--path-as-is", "-w", "%{http_code}", url + route});
+  if (!team.empty()) words.insert(words.end(), {"-H", "Authorization: Bearer " + tokens.at(team)});
   const std::string output = run_process({words}).output;
   return {std::stoi(output.substr(output.size() - 3)), output.substr(0, output.size() - 3)};
 }

@@ -39,10 +39,10 @@ class ServedContest : public ::testing::Test, public HeldContest {
   /// A member of the team's result on the served board, as text; empty if there is none.
   std::string shown(const std::string& team, const std::string& member);
 
-  std::string url_;
-  std::map<std::string, std::string> tokens_;
-  Sandbox server_;
-  pid_t process_ = 0;
+  std::string url;
+  std::map<std::string, std::string> tokens;
+  Sandbox server;
+  pid_t process = 0;
 };
 
 }  // namespace podium::driver

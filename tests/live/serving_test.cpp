@@ -28,7 +28,7 @@ std::string pass_a_second() {
 TEST_F(Serving, AnUploadIsJudgedOnceAndTheFinalCountsIt) {
   add_team("alpha");
   serve();
-  EXPECT_THAT(url_, ::testing::MatchesRegex(R"(http://127\.0\.0\.1:[0-9]+/)"));
+  EXPECT_THAT(url, ::testing::MatchesRegex(R"(http://127\.0\.0\.1:[0-9]+/)"));
   EXPECT_THAT(get("kit/").body, HasSubstr("starters/A.c\n"));
   const std::string starter = get("kit/starters/A.c").body;
 
@@ -98,7 +98,7 @@ TEST_F(Serving, ATokenOpensOneTeamsAttemptsUntilItIsReplaced) {
   EXPECT_EQ(get("api/attempts/1/A.c", "alpha").body, "secret");
   for (const std::string& bad :
        {first, second.substr(0, 16), second + "0", std::string("../ledger.jsonl/././././.")}) {
-    tokens_["nobody"] = bad;
+    tokens["nobody"] = bad;
     EXPECT_EQ(get("api/attempts", "nobody").status, 401) << bad;
   }
   EXPECT_EQ(run("grep -r " + second.substr(16) + " c").status, 1);
@@ -155,7 +155,7 @@ TEST_F(Serving, NoKillLosesOrRepeatsAnAcknowledgedAttempt) {
     serve();
     ASSERT_EQ(upload("alpha", adding(wrong + std::string(i, ' '))).status, 202);
     ASSERT_TRUE(eventually(moments[i]));
-    const std::vector<pid_t> turns = children_of(process_);
+    const std::vector<pid_t> turns = children_of(process);
     stop(SIGKILL);
     for (const pid_t turn : turns) EXPECT_TRUE(eventually([&] { return !is_alive(turn); }));
   }
@@ -242,7 +242,7 @@ TEST_F(Serving, BrokenRulesPauseTheJudgeButNotTheUploads) {
   write("c/contest.json", "{");
   EXPECT_EQ(upload("alpha", adding(wrong)).status, 202);
   EXPECT_TRUE(eventually([&] { return listed("alpha", "paused").at(0) == "true"; }));
-  EXPECT_THAT(server_.errors_so_far(), HasSubstr("contest.json, line 1"));
+  EXPECT_THAT(server.errors_so_far(), HasSubstr("contest.json, line 1"));
   EXPECT_EQ(get("").status, 200);
 
   const std::string bytes("%PDF\0\xff\xfe", 7);
@@ -266,7 +266,7 @@ TEST_F(Serving, AnUploadThatFailsTheMachineHoldsUpNoOther) {
   EXPECT_TRUE(eventually([&] { return listed("stuck", "paused").at(0) == "true"; }));
   EXPECT_FALSE(upload("other", "").json().find("paused"));
   EXPECT_THAT(verdicts("other"), ElementsAre("compile_error"));
-  EXPECT_THAT(server_.errors_so_far(), HasSubstr("Judging an entry of stuck pauses"));
+  EXPECT_THAT(server.errors_so_far(), HasSubstr("Judging an entry of stuck pauses"));
   fs::remove(path() / in_the_way);
   EXPECT_THAT(verdicts("stuck"), ElementsAre("wrong_answer"));
 }
@@ -301,7 +301,7 @@ TEST_F(Serving, WhatCannotBeServedIsRefusedAtTheStart) {
 
   serve();
   EXPECT_THAT(refusal(R"("$podium" serve c --port 0)", 2), HasSubstr("another server"));
-  const std::string port = url_.substr(url_.rfind(':') + 1, url_.size() - url_.rfind(':') - 2);
+  const std::string port = url.substr(url.rfind(':') + 1, url.size() - url.rfind(':') - 2);
   EXPECT_THAT(refusal(R"("$podium" serve c --ledger other --port )" + port, 2), HasSubstr("cannot listen"));
 }
 

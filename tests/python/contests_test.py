@@ -9,12 +9,16 @@ class Contests(Scratch):
     def hold(self, libraries: list[str], status: int = 0) -> str:
         problems = [{"problem": "add", "types": ["f32", "f64"], "public": [8]}]
         limits = {"sampling_s": 0.01, "threads": 1}
-        self.write("c/contest.json", json.dumps({"problems": problems, "limits": limits, "libraries": libraries}))
+        self.write(
+            "c/contest.json", json.dumps({"problems": problems, "limits": limits, "libraries": libraries})
+        )
         return self.podium("contest", "c", status=status)
 
     def verdicts(self) -> dict[str, str]:
         board = json.loads((self.folder / "c/results/leaderboard.json").read_text())
-        return {team["team"]: team["problems"]["A"]["verdict"] for team in board["teams"] if team.get("problems")}
+        return {
+            team["team"]: team["problems"]["A"]["verdict"] for team in board["teams"] if team.get("problems")
+        }
 
     def test_python_enters_only_where_the_rules_say_so(self) -> None:
         self.write("c/submissions/split/mine.py", "from parts import plus\nadd_f32 = add_f64 = plus\n")

@@ -3,8 +3,8 @@
 
 void add_multiple(int n, double factor, const double* from, double* to);
 
-void square_dgemm(int n, double* A, double* B, double* C) {
+void square_dgemm(int n, double* a, double* b, double* c) {
   for (int j = 0; j < n; ++j) {
-    for (int p = 0; p < n; ++p) add_multiple(n, B[p + j * n], A + p * n, C + j * n);
+    for (int p = 0; p < n; ++p) add_multiple(n, b[p + j * n], a + p * n, c + j * n);
   }
 }

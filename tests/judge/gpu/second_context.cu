@@ -1,5 +1,5 @@
-// Works in a context of its own, whose streams the clock's events do not cover. With PATIENT, its kernel waits
-// there for the input.
+// Works in a context of its own, whose streams the clock's events do not cover. With PATIENT, its kernel
+// waits there for the input.
 #include <cuda.h>
 
 #include "gemm.cuh"
