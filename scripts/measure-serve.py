@@ -18,13 +18,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-RULES = {
-    "problems": [
-        {"problem": "gemm", "types": ["f32"], "public": [512], "baseline": "openblas"},
-        {"problem": "add", "types": ["f32"], "public": [128]},
-    ],
-    "limits": {"sampling_s": 0.2},
-}
+PROBLEMS = [
+    {"problem": "gemm", "types": ["f32"], "public": [512], "baseline": "openblas"},
+    {"problem": "add", "types": ["f32"], "public": [128]},
+]
 POLL_S = 3  # As the page does.
 REPEATS = 5
 
@@ -65,7 +62,7 @@ class Server:
 
     @contextmanager
     def watched_by(self, readers: int) -> Iterator[list[float]]:
-        """Fetches the whole page as often as so many readers would, and collects the seconds that it takes."""
+        """Fetches the whole page as often as so many readers would, and collects the seconds for each."""
         seconds: list[float] = []
         done = threading.Event()
 
@@ -130,11 +127,13 @@ def main() -> int:
     parser.add_argument("podium", type=Path, help="the program")
     parser.add_argument("--teams", type=int, default=200)
     parser.add_argument("--language", choices=["c", "cu"], default="c")
+    parser.add_argument("--threads", type=int, help="for the contest's limits")
     options = parser.parse_args()
     podium = str(options.podium.resolve())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "contest.json").write_text(json.dumps(RULES))
+        limits = {"sampling_s": 0.2} | ({"threads": options.threads} if options.threads else {})
+        (folder / "contest.json").write_text(json.dumps({"problems": PROBLEMS, "limits": limits}))
         serve = [podium, "serve", name]
         tokens = [
             subprocess.check_output([*serve, "--add-team", f"team {number}"], text=True).strip()
