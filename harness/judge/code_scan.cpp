@@ -4,6 +4,8 @@
 #include <set>
 #include <sstream>
 
+#include "harness/base/encoding.hpp"
+
 namespace podium {
 namespace {
 
@@ -64,8 +66,11 @@ std::vector<std::string> quoted_includes(std::string_view source) {
 }
 
 std::vector<std::string> imported_files(const std::string& source) {
+  std::string converted;
+  std::string text(files::as_utf8(source, converted));
+  std::ranges::replace(text, ';', '\n');
   std::vector<std::string> files;
-  std::istringstream lines(source);
+  std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     std::ranges::replace(line, ',', ' ');
     std::istringstream words(line);

@@ -6,6 +6,7 @@
 #include <future>
 #include <mutex>
 
+#include "harness/base/encoding.hpp"
 #include "harness/base/host.hpp"
 #include "harness/base/parallel.hpp"
 #include "harness/base/sha256.hpp"
@@ -152,6 +153,8 @@ void take_python(const fs::path& path, const Source& given, const Batch& batch, 
                 .rules = rules,
                 .sandboxed = batch.sandboxed};
   submission.source_sha256 = sha256_hex(recipe.text);
+  std::string converted;
+  recipe.text = std::string(files::as_utf8(recipe.text, converted));
   submission.exports = mentioned_entry_points(recipe.text);
   // No list of libraries could be enforced on it.
   if (rules.allowed_libraries && std::ranges::count(*rules.allowed_libraries, "python") == 0)

@@ -120,7 +120,7 @@ std::string inspect(const Recipe& recipe, Submission& submission) {
 
 std::string declarations_in_python(const std::string& text) {
   std::string comments;
-  std::istringstream lines(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  std::istringstream lines(text);
   for (std::string line; std::getline(lines, line); comments += '\n') {
     if (!line.starts_with('#')) continue;
     const std::string comment = line.substr(1, line.find('#', 1) - 1);

@@ -115,6 +115,16 @@ class Submissions(Scratch):
         self.expect("card", "compile_error", "needs numba.cuda arrays on the card")
         self.expect("nothing", "compile_error", "exports no function named PROBLEM_TYPE")
 
+    def test_files_as_windows_saves_them_find_their_modules(self) -> None:
+        self.write("parts.py", "from numpy import add")
+        text = "import os; import parts\r\n# podium: tight\r\nadd_f32 = parts.add\r\n"
+        encodings = {"marked": "utf-8-sig", "wide": "utf-16"}
+        for name, encoding in encodings.items():
+            (self.folder / f"{name}.py").write_bytes(text.encode(encoding))
+        self.judge("marked.py", "wide.py", *CHECK_ONLY)
+        for name in encodings:
+            self.assertEqual(self.expect(name, "passed")["declarations"], ["tight"])
+
     def test_a_file_may_choose_its_arrays(self) -> None:
         before = "# podium: arrays numpy\ndef unused():\n    import torch\n"
         self.judge(self.gemm("host", "c[...] = a @ b", before=before), *CHECK_ONLY)
