@@ -31,7 +31,7 @@ add_project_arguments(
 )
 
 with_cuda = add_languages('cuda', required: get_option('cuda'), native: false)
-nvcc_version = with_cuda ? meson.get_compiler('cuda').version() : ''
+nvcc_version = with_cuda ? meson.get_compiler('cuda').version().split()[0] : ''
 if with_cuda and nvcc_version.version_compare('<12.4')
   too_old = 'nvcc is version @0@, and the GPU variants need 12.4 or later'.format(nvcc_version)
   assert(not get_option('cuda').enabled(), too_old)
