@@ -219,7 +219,7 @@ TEST(Example, TheCourseGoesFromItsDownloadToGrades) {
               AllOf(HasSubstr("examplecopier"), HasSubstr("examplelate"), Not(HasSubstr("examplefirst"))));
   contest.hold("--kit kit");
   EXPECT_THAT(contest.read("kit/starters/A.c"),
-              HasSubstr("void square_dgemm(int n, double* A, double* B, double* C) {"));
+              HasSubstr("void square_dgemm(int n, double* a, double* b, double* c) {"));
   EXPECT_FALSE(fs::exists(contest.path() / "kit/staff"));
 }
 

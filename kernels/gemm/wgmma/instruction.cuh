@@ -41,17 +41,17 @@ __device__ __forceinline__ void wgmma_wait() {
 }
 
 /// Keeps the compiler from moving uses of the sums across a wait: it cannot see that they change
-/// asynchronously.
+/// asynchronously. CUDA 12 may leave a loop over the range rolled, and so the sums in memory.
 template <int count>
 __device__ __forceinline__ void pin_registers(float (&sums)[count]) {
 #pragma unroll
-  for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+  for (int i = 0; i < count; ++i) asm volatile("" : "+f"(sums[i])::"memory");
 }
 
 template <int count>
 __device__ __forceinline__ void pin_registers(unsigned (&sums)[count]) {
 #pragma unroll
-  for (unsigned& sum : sums) asm volatile("" : "+r"(sum)::"memory");
+  for (int i = 0; i < count; ++i) asm volatile("" : "+r"(sums[i])::"memory");
 }
 
 /// The first product overwrites the sums. But if they begin undefined, CUDA 12 serialises the instructions.
