@@ -1,13 +1,13 @@
 // A made-up example entry: examplelate's, under other names.
 #include "dgemm.h"
 
-void square_dgemm(int size, double* lhs, double* rhs, double* out) {
-  for (int from = 0; from < size; from += 32) {
-    int to = from + 32 < size ? from + 32 : size;
-    for (int col = 0; col < size; ++col) {
+void square_dgemm(int n, double* a, double* b, double* c) {
+  for (int from = 0; from < n; from += 32) {
+    int to = from + 32 < n ? from + 32 : n;
+    for (int col = 0; col < n; ++col) {
       for (int k = from; k < to; ++k) {
-        double y = rhs[k + col * size];
-        for (int row = 0; row < size; ++row) out[row + col * size] += lhs[row + k * size] * y;
+        double y = b[k + col * n];
+        for (int row = 0; row < n; ++row) c[row + col * n] += a[row + k * n] * y;
       }
     }
   }

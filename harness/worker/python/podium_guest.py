@@ -138,7 +138,7 @@ class Guest:
         for array, (name, place, _) in zip(self.returned, self.results, strict=True):
             if type(array) is not ndarray:
                 raise RefusalError(
-                    f"returns {name} as a {type(array).__name__}, which could be lazy; return a numpy.ndarray",
+                    f"returns {name} as a {type(array).__name__}, which may be lazy; return a numpy.ndarray",
                     "rule_violation",
                 )
             if array.dtype != place.dtype or array.shape != place.shape:
