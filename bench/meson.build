@@ -1,7 +1,7 @@
 fs = import('fs')
 
 suite_entries = []
-foreach suite : ['data', 'doubles', 'full', 'library', 'llm', 'portable', 'quick', 'shapes', 'vendors']
+foreach suite : ['batches', 'data', 'doubles', 'full', 'library', 'llm', 'portable', 'quick', 'shapes', 'vendors']
   suite_entries += '{"@0@", R"(@1@)"}'.format(suite, fs.read('suites' / suite + '.json'))
 endforeach
 built_in_suites = configure_file(

@@ -1,7 +1,7 @@
 # A variant is one line in its folder's list: PROBLEM/NAME.cu, or .cpp if it has no device code. The pieces are
 # all other sources.
 variant_files = []
-piece_files = ['api/staging_kernels.cu']
+piece_files = ['api/staging_kernels.cu', 'common/batch.cpp']
 foreach folder : ['ceilings', 'gemm', 'solve', 'svd', 'elementwise', 'blocksquare']
   subdir(folder)
 endforeach
@@ -33,6 +33,8 @@ kernels_host = static_library('kernels', host_files, dependencies: device, kwarg
 joined_cuda_files = {
   'reduction': ['svd/bidiagonal/reduction.cu'],
   'panel': ['solve/lu/panel.cu'],
+  'solve_batches': ['solve/lu/in_lanes.cu', 'solve/lu/in_blocks.cu'],
+  'teams': ['gemm/batch/in_teams.cu', 'svd/jacobi/in_teams.cu', 'gemm/by_vectors.cu'],
   'jacobi': ['svd/jacobi.cu', 'svd/bidiagonal.cu', 'svd/bidiagonal/side.cu'],
   'dmma': ['gemm/dmma.cu', 'gemm/split_k.cu'],
   'tf32_sm90': ['gemm/wgmma/tf32_sm90.cu', 'gemm/dmma/pipelined_sm90.cu'],
@@ -48,8 +50,9 @@ joined_cuda_files = {
             'svd/vendor/column_major.cu'],
   'small': ['../reference/device/gemm_reference.cu', 'ceilings/portable.cu', 'solve/cusolver.cu', 'elementwise/naive.cu',
             'elementwise/best.cu'],
-  'emulation': ['gemm/split_f16/multiply_mma.cu', 'gemm/ozaki/multiply_mma.cu'],
-  'ozaki_sm90': ['gemm/ozaki/multiply_sm90.cu', 'ceilings/wgmma_sm90.cu'],
+  'emulation': ['gemm/split_f16/multiply_mma.cu', 'gemm/planes/multiply_mma.cu'],
+  'ozaki_sm90': ['gemm/planes/multiply_sm90.cu', 'ceilings/wgmma_sm90.cu', 'gemm/split_f16/batch_sm90.cu'],
+  'survey': ['gemm/guard/survey.cu', 'solve/refined.cu', 'svd/tall.cu'],
   'wmma': ['gemm/wmma.cu', 'api/staging_kernels.cu'],
   'rebuild': ['gemm/ozaki/rebuild.cu', 'gemm/ozaki/measure.cu'],
   # A guest in Python links the harness's files too, so they share a line with no kernel.

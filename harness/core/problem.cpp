@@ -14,8 +14,14 @@ namespace {
 
 std::vector<Task> small_cases(const Problem& problem, DType dtype) {
   constexpr Index longest_side = 70;
+  constexpr double most_real_flops = 7e6;
   std::vector<Task> cases = problem.check_cases(dtype);
-  std::erase_if(cases, [](const Task& task) { return std::ranges::max(task.shape) > longest_side; });
+  std::erase_if(cases, [&](const Task& task) {
+    const Index side = std::ranges::max(task.shape);
+    return side > longest_side &&
+           (side > 5 * longest_side ||
+            problem.work(task).flops > most_real_flops * (is_complex_dtype(dtype) ? 4 : 1));
+  });
   return cases;
 }
 
@@ -83,6 +89,12 @@ std::vector<Task> cases_with_fewer_vectors(const Problem& problem, DType dtype) 
   for (const Task& task : problem.info.has_vectors ? small_cases(problem, dtype) : std::vector<Task>()) {
     if (task.shape.front() != task.shape.back()) cases.emplace_back(task).vectors = Vectors::thin;
     cases.emplace_back(task).vectors = Vectors::none;
+    // Only without full factors can a matrix have thousands of rows or columns.
+    const auto [shorter, longer] = std::ranges::minmax(task.shape);
+    if (shorter < 20 || shorter > 33 || shorter == longer) continue;
+    Task& stretched = cases.emplace_back(task);
+    stretched.vectors = Vectors::thin;
+    *std::ranges::max_element(stretched.shape) *= 111;
   }
   return cases;
 }

@@ -6,10 +6,10 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "kernels/api/podium.h"
-#include "reference/gemm/arguments.hpp"
-#include "reference/svd/arguments.hpp"
+#include "kernels/common/batch.hpp"
 
 namespace podium::api {
 
@@ -19,24 +19,38 @@ struct Failure : std::runtime_error {
   podium_status status;
 };
 
-/// A row-major matrix whose type is known at run time.
+/// A row-major matrix whose type is known at run time, or that operand of all the members of a batch.
 struct Array {
   DType dtype = DType::f32;
   void* data = nullptr;
   Index rows = 0;
   Index cols = 0;
   Index ld = 0;
+  Index count = 1;  ///< 1 also if the members share it.
+  Index stride = 0;
+
+  /// So many members, from `first` on.
+  [[nodiscard]] Array slice(Index first, Index members = 1) const {
+    if (count == 1) return *this;
+    void* const start = static_cast<std::byte*>(data) + first * stride * size_of(dtype);
+    return {dtype, start, rows, cols, ld, members, members > 1 ? stride : 0};
+  }
+  Array operator[](Index member) const { return slice(member); }
 
   template <class T>
   [[nodiscard]] MatrixView<T> view() const {
     return {static_cast<T*>(data), rows, cols, ld};
+  }
+  template <class T>
+  [[nodiscard]] Members<T> members() const {
+    return {view<T>(), count, stride};
   }
   [[nodiscard]] bool empty() const { return rows == 0 || cols == 0; }
   [[nodiscard]] std::size_t row_bytes() const { return cols * size_of(dtype); }
   [[nodiscard]] std::size_t pitch_bytes() const { return ld * size_of(dtype); }
   /// From the first element to the end of the last.
   [[nodiscard]] std::size_t span_bytes() const {
-    return empty() ? 0 : (rows - 1) * pitch_bytes() + row_bytes();
+    return empty() ? 0 : (count - 1) * stride * size_of(dtype) + (rows - 1) * pitch_bytes() + row_bytes();
   }
   [[nodiscard]] bool is_aligned() const {
     return reinterpret_cast<std::uintptr_t>(data) % size_of(dtype) == 0;
@@ -65,6 +79,11 @@ struct Decomposition {
   Array u;
   Array vh;
 
+  [[nodiscard]] Decomposition slice(Index first, Index members = 1) const {
+    return {a.slice(first, members), s.slice(first, members), u.slice(first, members),
+            vh.slice(first, members)};
+  }
+
   template <class T>
   [[nodiscard]] Svd<T> as(std::int32_t* info) const {
     return {a.view<const T>(), s.view<Real<T>>().data, u.view<T>(), vh.view<T>(), info};
@@ -80,6 +99,17 @@ struct Pass {
   Array from;
   const char* complaint = nullptr;
   Array to;  ///< Gets a copy on the way, unless it is null.
+};
+
+/// An engine's ways with all members of a batch at once. It must hold the arrays. Each waits, and returns for
+/// every member whether all went well. It does not say why not.
+class BatchSolvers {
+ public:
+  virtual ~BatchSolvers() = default;
+
+  /// Leaves A and B as they are. `x` is row-major, whatever those are.
+  virtual std::vector<bool> solve(bool by_columns, const Array& a, const Array& b, const Array& x) = 0;
+  virtual std::vector<bool> svd(const Decomposition& decomposition) = 0;
 };
 
 class Engine {
@@ -103,10 +133,11 @@ class Engine {
   // These two report Solve::info, and leave the factors or rubbish in `a`.
   virtual void lu(const Array& a, const Array& pivots, OnStatus then) = 0;
   virtual void solve(const Array& a, const Array& b, OnStatus then) = 0;
-  /// Whether `svd` also takes factors that are thin or empty.
-  [[nodiscard]] virtual bool makes_thin_factors() const = 0;
   /// Reports Svd::info.
   virtual void svd(const Decomposition& decomposition, OnStatus then) = 0;
+
+  /// Unless this is null, `copy`, `transpose` and `gemm` take batches too.
+  virtual BatchSolvers* batches() { return nullptr; }
 
   /// Returns when all results are there.
   virtual void wait() = 0;

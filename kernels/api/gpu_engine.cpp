@@ -22,9 +22,9 @@ namespace {
 /// several streams still overlaps on the card.
 std::mutex launch_mutex;
 
-enum class Operation : std::uint8_t { gemm, lu, solve, svd };
+enum class Operation : std::uint8_t { gemm, lu, solve, svd, gram, batched_solve, batched_svd };
 
-class GpuEngine final : public Engine {
+class GpuEngine final : public Engine, BatchSolvers {
  public:
   GpuEngine(StreamHandle stream, bool allow_emulation)
       : stream_(stream), allow_emulation_(allow_emulation), scratch_(stream) {}
@@ -41,6 +41,7 @@ class GpuEngine final : public Engine {
   void* allocate(std::size_t bytes) override { return scratch_.allocate(bytes); }
 
   void copy(const Array& from, const Array& to) override {
+    if (to.count > 1) return copy_batch(from, to);
     if (!is_on_this_card(from.data) || !is_on_this_card(to.data)) touch_host();
     if (from.rows == 1 || (from.ld == from.cols && to.ld == to.cols)) {
       check(cudaMemcpyAsync(to.data, from.data, from.span_bytes(), cudaMemcpyDefault, stream_));
@@ -51,8 +52,9 @@ class GpuEngine final : public Engine {
   }
 
   void transpose(const Array& from, const Array& to, bool conjugate) override {
-    with_type(BlasTypes{}, from.dtype,
-              [&]<class T>() { transpose_on_card(from.view<const T>(), to.view<T>(), conjugate, stream_); });
+    with_type(BlasTypes{}, from.dtype, [&]<class T>() {
+      copy_on_card(from.members<T>(), to.members<T>(), {true, conjugate}, stream_);
+    });
   }
 
   void check_finite(const Pass& first, const Pass& second) override { sweep(first, second, 0); }
@@ -67,7 +69,10 @@ class GpuEngine final : public Engine {
     const PlanKey key = key_of(Operation::gemm, p.c.dtype, p.a, p.op_a, p.b, p.op_b, p.c, p.alpha.re,
                                p.alpha.im, p.beta.re, p.beta.im);
     with_type(FloatTypes{}, p.c.dtype, [&]<class T>() {
-      run(key, [&](bool emulate) { return plan_best_gemm(p.as<T>(), {.allow_emulation = emulate}); });
+      run(key, [&](bool emulate) {
+        return plan_batched_gemm<T>({p.as<T>(), p.c.count, {p.a.stride, p.b.stride, p.c.stride}},
+                                    {.allow_emulation = emulate});
+      });
     });
   }
 
@@ -94,13 +99,42 @@ class GpuEngine final : public Engine {
     });
   }
 
-  [[nodiscard]] bool makes_thin_factors() const override { return false; }
-
   void svd(const Decomposition& d, OnStatus then) override {
+    if (try_gram(d)) return;
     std::int32_t* const info = new_info(std::move(then));
     with_type(BlasTypes{}, d.a.dtype, [&]<class T>() {
       run(key_of(Operation::svd, d.a.dtype, d.a, d.s, d.u, d.vh, info),
           [&](bool emulate) { return plan_best_svd(d.as<T>(info), {.allow_emulation = emulate}); });
+    });
+  }
+
+  BatchSolvers* batches() override { return this; }
+
+  std::vector<bool> solve(bool by_columns, const Array& a, const Array& b, const Array& x) override {
+    const Index n = a.rows;
+    const Array factors{a.dtype, allocate(x.count * n * n * size_of(a.dtype)), n, n, n, x.count, n * n};
+    return successes(x.count, [&](std::int32_t* infos) {
+      with_type(BlasTypes{}, a.dtype, [&]<class T>() {
+        copy_on_card(a.members<T>(), factors.members<T>(), {by_columns}, stream_);
+        copy_on_card(b.members<T>(), x.members<T>(), {by_columns}, stream_);
+        run(key_of(Operation::batched_solve, a.dtype, factors, x, infos), [&](bool emulate) {
+          return plan_batched_solve<T>(
+              {{factors.view<T>(), x.view<T>(), infos}, x.count, {factors.stride, x.stride, 1}}, emulate);
+        });
+        flag_not_finite(x.members<T>(), infos, stream_);
+      });
+    });
+  }
+
+  std::vector<bool> svd(const Decomposition& d) override {
+    return successes(d.s.count, [&](std::int32_t* infos) {
+      with_type(BlasTypes{}, d.a.dtype, [&]<class T>() {
+        run(key_of(Operation::batched_svd, d.a.dtype, d.a, d.s, d.u, d.vh, infos), [&](bool emulate) {
+          return plan_batched_svd<T>(
+              {d.as<T>(infos), d.s.count, {d.a.stride, d.s.stride, d.u.stride, d.vh.stride, 1}},
+              {.allow_emulation = emulate});
+        });
+      });
     });
   }
 
@@ -119,6 +153,56 @@ class GpuEngine final : public Engine {
   }
 
  private:
+  /// `enqueue` gets a status for each member.
+  std::vector<bool> successes(Index count, const std::function<void(std::int32_t*)>& enqueue) {
+    touch_host();
+    std::vector<std::int32_t> infos(count);
+    const Array on_card{DType::i32, allocate(count * sizeof(std::int32_t)), 1, count, count};
+    enqueue(on_card.view<std::int32_t>().data);
+    copy(on_card, {DType::i32, infos.data(), 1, count, count});
+    wait();
+    std::vector<bool> succeeded(infos.begin(), infos.end());
+    succeeded.flip();
+    return succeeded;
+  }
+
+  bool try_gram(const Decomposition& d) {
+    return with_type(BlasTypes{}, d.a.dtype, [&]<class T>() {
+      if constexpr (std::is_same_v<Real<T>, float>) {
+        const auto attempt = [&](std::int32_t* info) {
+          run(key_of(Operation::gram, d.a.dtype, d.a, d.s, d.u, d.vh, info),
+              [&](bool /*emulate*/) { return plan_gram_attempt(d.as<T>(info)); });
+        };
+        if (prefers_gram(d.as<T>(nullptr))) return bool{successes(1, attempt).front()};
+      }
+      return false;
+    });
+  }
+
+  /// In as few copies as the layouts allow.
+  void copy_batch(const Array& from, const Array& to) {
+    const auto are_both = [&](const auto& is) { return is(from) && is(to); };
+    if (are_both([](const Array& x) { return x.stride == x.rows * x.ld; })) {
+      const auto stacked = [](const Array& x) {
+        return Array{x.dtype, x.data, x.count * x.rows, x.cols, x.ld};
+      };
+      return copy(stacked(from), stacked(to));
+    }
+    if (to.count <= to.rows || !are_both([](const Array& x) {
+          return x.stride >= x.cols && x.stride * size_of(x.dtype) <= INT32_MAX;
+        })) {
+      for (Index member = 0; member < to.count; ++member) copy(from[member], to[member]);
+      return;
+    }
+    for (Index row = 0; row < to.rows; ++row) {
+      const auto of_all = [row](const Array& x) {
+        return Array{x.dtype, static_cast<std::byte*>(x.data) + row * x.pitch_bytes(), x.count, x.cols,
+                     x.stride};
+      };
+      copy(of_all(from), of_all(to));
+    }
+  }
+
   bool is_on_this_card(const void* pointer) {
     if (scratch_.owns(pointer) || std::ranges::count(on_card_, pointer) > 0) return true;
     int device = 0;

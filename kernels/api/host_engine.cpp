@@ -119,8 +119,6 @@ class HostEngine final : public Engine {
     then(info);
   }
 
-  [[nodiscard]] bool makes_thin_factors() const override { return true; }
-
   void svd(const Decomposition& decomposition, OnStatus then) override {
     std::int32_t info = 0;
     Decomposition staged = decomposition;

@@ -2,20 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "reference/solve/arguments.hpp"
 
 namespace podium::api {
 namespace {
 
 /// Long rows start on 16-byte boundaries, which the fastest kernels want.
-Array allocate(Engine& engine, DType dtype, Index rows, Index cols) {
+Array allocate(Engine& engine, DType dtype, Index rows, Index cols, Index count = 1) {
   const auto element_bytes = static_cast<Index>(size_of(dtype));
   const Index ld = cols < 64 ? cols : round_up(cols * element_bytes, 16) / element_bytes;
-  return {dtype, engine.allocate(rows * ld * element_bytes), rows, cols, ld};
+  return {dtype,
+          engine.allocate(count * rows * ld * element_bytes),
+          rows,
+          cols,
+          ld,
+          count,
+          count > 1 ? rows * ld : 0};
+}
+
+Array room_for(Engine& engine, const Array& like) {
+  return allocate(engine, like.dtype, like.rows, like.cols, like.count);
 }
 
 Array copy_of(Engine& engine, const Array& from) {
-  const Array copy = allocate(engine, from.dtype, from.rows, from.cols);
+  const Array copy = room_for(engine, from);
   engine.copy(from, copy);
   return copy;
 }
@@ -27,17 +39,15 @@ Array readable(Engine& engine, const Array& from) {
 
 /// The array itself if the engine can write it, else room for a result that `deliver` takes there.
 Array writable(Engine& engine, const Array& to) {
-  return engine.holds(to) ? to : allocate(engine, to.dtype, to.rows, to.cols);
+  return to.empty() || engine.holds(to) ? to : room_for(engine, to);
 }
 
-/// Of a larger result, the first rows and columns.
 void deliver(Engine& engine, const Array& result, const Array& to) {
-  if (result.data != to.data && !to.empty())
-    engine.copy({to.dtype, result.data, to.rows, to.cols, result.ld}, to);
+  if (result.data != to.data && !to.empty()) engine.copy(result, to);
 }
 
 Array transpose_of(Engine& engine, const Array& from, bool conjugate = false) {
-  const Array transpose = allocate(engine, from.dtype, from.cols, from.rows);
+  const Array transpose = allocate(engine, from.dtype, from.cols, from.rows, from.count);
   engine.transpose(readable(engine, from), transpose, conjugate);
   return transpose;
 }
@@ -58,10 +68,20 @@ bool spans_overlap(const Array& x, const Array& y) {
 Pass staging(Engine& engine, bool by_columns, const Array& from, const char* complaint) {
   if (by_columns) return {transpose_of(engine, from), complaint};
   if (!engine.holds(from)) return {copy_of(engine, from), complaint};
-  return {from, complaint, allocate(engine, from.dtype, from.rows, from.cols)};
+  return {from, complaint, room_for(engine, from)};
 }
 
 Array staged_by(const Pass& pass) { return pass.to.data != nullptr ? pass.to : pass.from; }
+
+/// Calls deliver(first, count) for each run of members that succeeded.
+template <class Deliver>
+void for_each_run(const std::vector<bool>& succeeded, const Deliver& deliver) {
+  for (auto end = succeeded.begin(); end != succeeded.end();) {
+    const auto first = std::find(end, succeeded.end(), true);
+    end = std::find(first, succeeded.end(), false);
+    if (first != end) deliver(first - succeeded.begin(), end - first);
+  }
+}
 
 void require_good_pivots(std::int32_t info) {
   if (info == info_not_finite) throw Failure(PODIUM_NOT_FINITE, "the elimination overflows");
@@ -82,7 +102,8 @@ bool multiply(Engine& engine, Product product, bool conjugate_a, bool conjugate_
 
   const auto stage = [&](Array& factor, Op& op, bool conjugate) {
     if (!reads_factors) {
-      factor.data = product.c.data;  // It may be null or foreign, and planners look at addresses.
+      factor = {factor.dtype, product.c.data, factor.rows, factor.cols,
+                factor.ld};  // It may be null or foreign, and planners look at addresses.
     } else if (conjugate) {
       factor = transpose_of(engine, factor, /*conjugate=*/true);
       op = Op::none;
@@ -131,13 +152,8 @@ void factorise(Engine& engine, bool by_columns, const Array& a, const Array& piv
 void decompose(Engine& engine, const Decomposition& wanted) {
   const Array a = readable(engine, wanted.a);
   engine.check_finite({a, "A holds NaN or Inf"}, {});
-  const auto room_for = [&](const Array& factor, Index order) {
-    const bool is_full = factor.rows == order && factor.cols == order;
-    return is_full || engine.makes_thin_factors() ? writable(engine, factor)
-                                                  : allocate(engine, a.dtype, order, order);
-  };
-  const Decomposition staged{a, writable(engine, wanted.s), room_for(wanted.u, a.rows),
-                             room_for(wanted.vh, a.cols)};
+  const Decomposition staged{a, writable(engine, wanted.s), writable(engine, wanted.u),
+                             writable(engine, wanted.vh)};
   engine.wait();
   engine.svd(staged, [](std::int32_t info) {
     if (info == info_not_finite) throw Failure(PODIUM_NOT_FINITE, "the norm of A overflows");
@@ -148,6 +164,31 @@ void decompose(Engine& engine, const Decomposition& wanted) {
   deliver(engine, staged.u, wanted.u);
   deliver(engine, staged.vh, wanted.vh);
   engine.finish();
+}
+
+std::vector<bool> solve_members(Engine& engine, bool by_columns, const Array& a, const Array& b,
+                                const Array& x) {
+  const Array solutions = allocate(engine, x.dtype, a.rows, by_columns ? x.rows : x.cols, x.count);
+  std::vector<bool> succeeded =
+      engine.batches()->solve(by_columns, readable(engine, a), readable(engine, b), solutions);
+  const Array results = by_columns ? transpose_of(engine, solutions) : solutions;
+  for_each_run(succeeded, [&](Index first, Index count) {
+    deliver(engine, results.slice(first, count), x.slice(first, count));
+  });
+  engine.finish();
+  return succeeded;
+}
+
+std::vector<bool> decompose_members(Engine& engine, const Decomposition& wanted) {
+  const auto room = [&](const Array& factor) { return factor.empty() ? factor : room_for(engine, factor); };
+  const Decomposition staged{readable(engine, wanted.a), room(wanted.s), room(wanted.u), room(wanted.vh)};
+  std::vector<bool> succeeded = engine.batches()->svd(staged);
+  for_each_run(succeeded, [&](Index first, Index count) {
+    for (const auto part : {&Decomposition::s, &Decomposition::u, &Decomposition::vh})
+      deliver(engine, (staged.*part).slice(first, count), (wanted.*part).slice(first, count));
+  });
+  engine.finish();
+  return succeeded;
 }
 
 }  // namespace podium::api

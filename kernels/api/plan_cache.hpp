@@ -12,7 +12,7 @@
 namespace podium::api {
 
 /// All that a plan depends on, as words. Those that a call has no use for are zero.
-using PlanKey = std::array<std::int64_t, 24>;
+using PlanKey = std::array<std::int64_t, 32>;
 
 template <class... Parts>
 PlanKey make_key(const Parts&... parts) {
@@ -20,7 +20,8 @@ PlanKey make_key(const Parts&... parts) {
   std::size_t size = 0;
   const auto add = [&]<class T>(const T& part) {
     if constexpr (std::is_same_v<T, Array>) {
-      for (const Index word : {std::bit_cast<Index>(part.data), part.rows, part.cols, part.ld})
+      for (const Index word :
+           {std::bit_cast<Index>(part.data), part.rows, part.cols, part.ld, part.count, part.stride})
         key.at(size++) = word;
     } else if constexpr (std::is_pointer_v<T> || std::is_floating_point_v<T>) {
       key.at(size++) = std::bit_cast<Index>(part);

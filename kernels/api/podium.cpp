@@ -57,15 +57,43 @@ std::unique_ptr<Engine> open_engine(void* stream) {
                    : make_host_engine();
 }
 
-/// A member that fails for its numbers keeps no other from its result. The first such failure is the call's.
+/// How many members an engine gets at once. That bounds its scratch memory.
+Index members_at_once(Index count, std::initializer_list<Array> operands) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 29U;
+  if (count < 2 || !has_gpu()) return 1;
+  std::size_t bytes = 1;
+  for (const Array& operand : operands) bytes += operand.rows * operand.row_bytes();
+  return std::max<Index>(static_cast<Index>(most_bytes / bytes), 1);
+}
+
+/// Returns whether the work found room. Where a batch does not, its members may still fit one by one.
 template <class Work>
-void for_each_member(Index count, podium_status* statuses, const Work& work) {
+bool unless_out_of_memory(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const OutOfMemory&) {
+    return false;
+  }
+}
+
+/// `together(first, count)` says which of those members it has done. `alone(member)` does any other, or
+/// throws. A member that fails for its numbers keeps no other from its result. The first such failure is the
+/// call's.
+template <class Together, class Alone>
+void for_each_member(Index count, Index at_once, podium_status* statuses, const Together& together,
+                     const Alone& alone) {
   require_host_pointer("statuses", statuses);
   std::optional<Failure> first;
+  std::vector<bool> done;
   for (Index i = 0; i < count; ++i) {
+    if (const Index members = std::min(at_once, count - i); i % at_once == 0) {
+      done.clear();
+      if (members > 1) unless_out_of_memory([&] { done = together(i, members); });
+    }
     podium_status status = PODIUM_OK;
     try {
-      work(i);
+      if (done.empty() || !done[i % at_once]) alone(i);
     } catch (const Failure& error) {
       status = error.status;
       if (status != PODIUM_SINGULAR && status != PODIUM_NOT_FINITE && status != PODIUM_NO_CONVERGENCE) throw;
@@ -109,12 +137,12 @@ podium_status podium_gemm_batched(podium_type type, podium_order order, podium_o
     require_range("k", k, 0);
     const bool plain_a = op_a == PODIUM_NO_TRANS;
     const bool plain_b = op_b == PODIUM_NO_TRANS;
-    Stack left = storage.input("a", a, plain_a ? m : k, plain_a ? k : m, lda, stride_a);
-    Stack right = storage.input("b", b, plain_b ? k : n, plain_b ? n : k, ldb, stride_b);
-    const Stack results = storage.output("c", c, m, n, ldc, stride_c);
+    Array left = storage.input("a", a, plain_a ? m : k, plain_a ? k : m, lda, stride_a);
+    Array right = storage.input("b", b, plain_b ? k : n, plain_b ? n : k, ldb, stride_b);
+    const Array results = storage.output("c", c, m, n, ldc, stride_c);
     const Complex64 scale = storage.scalar("alpha", alpha, 1);
     const Complex64 kept = storage.scalar("beta", beta, 0);
-    if (results.first.empty()) return;
+    if (results.empty()) return;
 
     // Read by rows, the memory of a column-major product is C^T = op(B^T)·op(A^T).
     if (storage.by_columns) {
@@ -125,11 +153,23 @@ podium_status podium_gemm_batched(podium_type type, podium_order order, podium_o
     const auto conjugates = [&](podium_op op) {
       return op == PODIUM_CONJ_TRANS && is_complex_dtype(storage.dtype);
     };
-    for (Index i = 0; i < count; ++i) {
-      const Product product{left[i], turn(op_a), right[i], turn(op_b), results[i], scale, kept};
+    const auto multiply_some = [&](Index first, Index members) {
+      const Product product{left.slice(first, members),
+                            turn(op_a),
+                            right.slice(first, members),
+                            turn(op_b),
+                            results.slice(first, members),
+                            scale,
+                            kept};
       const std::unique_ptr<Engine> engine = open_engine(stream);
       const bool all_held = multiply(*engine, product, conjugates(op_a), conjugates(op_b));
-      if ((stream == nullptr && i == count - 1) || !all_held) engine->finish();
+      if ((stream == nullptr && first + members == count) || !all_held) engine->finish();
+    };
+    const Index at_once = members_at_once(count, {left, right, results});
+    for (Index first = 0; first < count; first += at_once) {
+      const Index members = std::min(at_once, count - first);
+      if (members > 1 && unless_out_of_memory([&] { multiply_some(first, members); })) continue;
+      for (Index i = first; i < first + members; ++i) multiply_some(i, 1);
     }
   });
 }
@@ -152,13 +192,19 @@ podium_status podium_solve_batched(podium_type type, podium_order order, int64_t
     const Storage storage(type, PODIUM_CF64, order, count);
     require_range("n", n, 0);
     require_range("nrhs", nrhs, 0);
-    const Stack matrices = storage.input("a", a, n, n, lda, stride_a);
-    const Stack sides = storage.input("b", b, n, nrhs, ldb, stride_b);
-    const Stack solutions = storage.output("x", x, n, nrhs, ldx, stride_x);
-    for_each_member(count, statuses, [&](Index i) {
-      if (!sides.first.empty())
-        solve_system(*open_engine(stream), storage.by_columns, matrices[i], sides[i], solutions[i]);
-    });
+    const Array matrices = storage.input("a", a, n, n, lda, stride_a);
+    const Array sides = storage.input("b", b, n, nrhs, ldb, stride_b);
+    const Array solutions = storage.output("x", x, n, nrhs, ldx, stride_x);
+    for_each_member(
+        count, sides.empty() ? 1 : members_at_once(count, {matrices, sides}), statuses,
+        [&](Index first, Index members) {
+          return solve_members(*open_engine(stream), storage.by_columns, matrices.slice(first, members),
+                               sides.slice(first, members), solutions.slice(first, members));
+        },
+        [&](Index i) {
+          if (!sides.empty())
+            solve_system(*open_engine(stream), storage.by_columns, matrices[i], sides[i], solutions[i]);
+        });
   });
 }
 
@@ -167,8 +213,8 @@ podium_status podium_lu(podium_type type, podium_order order, int64_t n, void* a
   return guarded([&] {
     const Storage storage(type, PODIUM_CF64, order);
     require_range("n", n, 0);
-    const Array matrix = storage.output("a", a, n, n, lda, 0).first;
-    const Array exchanges = storage.output_vector("pivots", DType::i32, pivots, n, 0).first;
+    const Array matrix = storage.output("a", a, n, n, lda, 0);
+    const Array exchanges = storage.output_vector("pivots", DType::i32, pivots, n, 0);
     if (n > 0) factorise(*open_engine(stream), storage.by_columns, matrix, exchanges);
   });
 }
@@ -204,10 +250,10 @@ podium_status podium_svd_batched(podium_type type, podium_order order, podium_ve
     require_range("n", n, 0);
     const Index k = std::min(m, n);
     const DType real = type == PODIUM_F32 || type == PODIUM_CF32 ? DType::f32 : DType::f64;
-    const Stack matrices = storage.input("a", a, m, n, lda, stride_a);
-    const Stack values = storage.output_vector("s", real, s, k, stride_s);
-    Stack left{{.dtype = storage.dtype, .ld = 1}};
-    Stack right = left;
+    const Array matrices = storage.input("a", a, m, n, lda, stride_a);
+    const Array values = storage.output_vector("s", real, s, k, stride_s);
+    Array left{.dtype = storage.dtype, .ld = 1};
+    Array right = left;
     if (k > 0 && vectors != PODIUM_VECTORS_NONE) {
       const bool thin = vectors == PODIUM_VECTORS_THIN;
       left = storage.output("u", u, m, thin ? k : m, ldu, stride_u);
@@ -216,9 +262,15 @@ podium_status podium_svd_batched(podium_type type, podium_order order, podium_ve
 
     // Read by rows, the memory of a column-major SVD is A^T = (V^H)^T·diag(s)·U^T.
     if (storage.by_columns) std::swap(left, right);
-    for_each_member(count, statuses, [&](Index i) {
-      if (k > 0) decompose(*open_engine(stream), {matrices[i], values[i], left[i], right[i]});
-    });
+    const Decomposition all{matrices, values, left, right};
+    for_each_member(
+        count, k == 0 ? 1 : members_at_once(count, {matrices, left, right}), statuses,
+        [&](Index first, Index members) {
+          return decompose_members(*open_engine(stream), all.slice(first, members));
+        },
+        [&](Index i) {
+          if (k > 0) decompose(*open_engine(stream), all.slice(i));
+        });
   });
 }
 

@@ -9,16 +9,13 @@ namespace {
 constexpr int threads = 256;
 
 template <class T>
-struct Conjugated {
-  MatrixView<const T> matrix;
-  bool conjugate;
-
-  __device__ T operator()(Index i, Index j) const {
-    T element = matrix(i, j);
-    if constexpr (is_complex<T>) element.im = conjugate ? -element.im : element.im;
-    return element;
-  }
-};
+__global__ void flag_kernel(Members<T> members, std::int32_t* statuses) {
+  const Index row = grid_thread() / members.first.cols;
+  const Index member = row / members.first.rows;
+  if (member < members.count &&
+      !isfinite(largest_part(members[member](row % members.first.rows, grid_thread() % members.first.cols))))
+    statuses[member] = 1;
+}
 
 /// A block takes a stretch of a row at a time.
 constexpr int per_thread = 8;
@@ -55,8 +52,15 @@ __global__ void sweep_kernel(Sweep<R> sweep) {
 }  // namespace
 
 template <class T>
-void transpose_on_card(MatrixView<const T> from, MatrixView<T> to, bool conjugate, StreamHandle stream) {
-  fill(to, Conjugated<T>{from, conjugate}, /*transposed=*/true, stream);
+void copy_on_card(const Members<T>& from, const Members<T>& to, Turn turn, StreamHandle stream) {
+  copy_members(from, to, turn, stream);
+}
+
+template <class T>
+void flag_not_finite(const Members<T>& members, std::int32_t* statuses, StreamHandle stream) {
+  launch(flag_kernel<T>,
+         {ceil_div(members.count * members.first.rows * members.first.cols, threads), threads, stream},
+         members, statuses);
 }
 
 template <class R>
@@ -74,8 +78,9 @@ void sweep_on_card(Sweep<R> sweep, StreamHandle stream) {
   launch(sweep_kernel<R>, how, sweep);
 }
 
-#define PODIUM_INSTANTIATE(T) \
-  template void transpose_on_card(MatrixView<const T>, MatrixView<T>, bool, StreamHandle);
+#define PODIUM_INSTANTIATE(T)                                                           \
+  template void copy_on_card(const Members<T>&, const Members<T>&, Turn, StreamHandle); \
+  template void flag_not_finite(const Members<T>&, std::int32_t*, StreamHandle);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 template void sweep_on_card(Sweep<float>, StreamHandle);
 template void sweep_on_card(Sweep<double>, StreamHandle);

@@ -1,14 +1,18 @@
-// The two kernels that the library needs around Podium's own. Each enqueues its work and does not wait.
+// The kernels that the library needs around Podium's own. Each enqueues its work and does not wait.
 #pragma once
 
 #include <array>
 
-#include "harness/core/variant.hpp"
+#include "kernels/common/batch.hpp"
 
 namespace podium::api {
 
 template <class T>
-void transpose_on_card(MatrixView<const T> from, MatrixView<T> to, bool conjugate, StreamHandle stream);
+void copy_on_card(const Members<T>& from, const Members<T>& to, Turn turn, StreamHandle stream);
+
+/// Sets the status of each member that holds NaN or Inf to 1.
+template <class T>
+void flag_not_finite(const Members<T>& members, std::int32_t* statuses, StreamHandle stream);
 
 /// All that goes before or after a solver, as one launch. Complex matrices count as real ones of twice the
 /// width.

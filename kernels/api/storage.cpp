@@ -39,17 +39,17 @@ Storage::Storage(podium_type type, podium_type last_type, podium_order order, In
   require_range("count", count, 0);
 }
 
-Stack Storage::input(const std::string& name, const void* data, Index rows, Index cols, Index ld,
+Array Storage::input(const std::string& name, const void* data, Index rows, Index cols, Index ld,
                      Index stride) const {
   return stack(name, matrix(name, data, rows, cols, ld), stride, /*is_output=*/false);
 }
 
-Stack Storage::output(const std::string& name, void* data, Index rows, Index cols, Index ld,
+Array Storage::output(const std::string& name, void* data, Index rows, Index cols, Index ld,
                       Index stride) const {
   return stack(name, matrix(name, data, rows, cols, ld), stride, /*is_output=*/true);
 }
 
-Stack Storage::output_vector(const std::string& name, DType element, void* data, Index length,
+Array Storage::output_vector(const std::string& name, DType element, void* data, Index length,
                              Index stride) const {
   return stack(name, {element, data, 1, length, length}, stride, /*is_output=*/true);
 }
@@ -71,14 +71,15 @@ Array Storage::matrix(const std::string& name, const void* data, Index rows, Ind
   return {dtype, const_cast<void*>(data), rows, cols, std::max<Index>(ld, 1)};
 }
 
-Stack Storage::stack(const std::string& name, const Array& first, Index stride, bool is_output) const {
-  if (first.empty() || count_ == 0) return {first};
+Array Storage::stack(const std::string& name, const Array& first, Index stride, bool is_output) const {
+  if (first.empty() || count_ == 0) return first;
   if (first.data == nullptr) refuse(name + " is null");
   if (count_ > 1) {
     const auto span = static_cast<Index>(first.span_bytes() / size_of(first.dtype));
     require_range("stride_" + name, stride, is_output ? span : 0, most_elements / (count_ - 1));
   }
-  return {first, stride};
+  if (count_ == 1 || stride == 0) return first;
+  return {first.dtype, first.data, first.rows, first.cols, first.ld, count_, stride};
 }
 
 }  // namespace podium::api

@@ -11,31 +11,18 @@ inline constexpr Index most_elements = Index{1} << 54U;
 void require_range(const std::string& name, Index value, Index least, Index most = INT32_MAX);
 void require_host_pointer(const char* name, const void* pointer);
 
-/// One operand of all the members of a batch.
-struct Stack {
-  Array first;
-  Index stride = 0;
-
-  Array operator[](Index member) const {
-    Array array = first;
-    if (!first.empty())
-      array.data = static_cast<std::byte*>(first.data) + member * stride * size_of(first.dtype);
-    return array;
-  }
-};
-
 /// The element type, the storage order and the number of members of one call.
 class Storage {
  public:
   Storage(podium_type type, podium_type last_type, podium_order order, Index count = 1);
 
   /// The memory of rows x cols matrices. Members may share it.
-  [[nodiscard]] Stack input(const std::string& name, const void* data, Index rows, Index cols, Index ld,
+  [[nodiscard]] Array input(const std::string& name, const void* data, Index rows, Index cols, Index ld,
                             Index stride) const;
   /// The same, for members that each need their own.
-  [[nodiscard]] Stack output(const std::string& name, void* data, Index rows, Index cols, Index ld,
+  [[nodiscard]] Array output(const std::string& name, void* data, Index rows, Index cols, Index ld,
                              Index stride) const;
-  [[nodiscard]] Stack output_vector(const std::string& name, DType element, void* data, Index length,
+  [[nodiscard]] Array output_vector(const std::string& name, DType element, void* data, Index length,
                                     Index stride) const;
   [[nodiscard]] Complex64 scalar(const char* name, const void* pointer, double if_null) const;
 
@@ -45,7 +32,7 @@ class Storage {
  private:
   [[nodiscard]] Array matrix(const std::string& name, const void* data, Index rows, Index cols,
                              Index ld) const;
-  [[nodiscard]] Stack stack(const std::string& name, const Array& first, Index stride, bool is_output) const;
+  [[nodiscard]] Array stack(const std::string& name, const Array& first, Index stride, bool is_output) const;
 
   Index count_;
 };

@@ -34,6 +34,12 @@ __device__ __forceinline__ void meet_cluster() {
   asm volatile("barrier.cluster.wait;" ::: "memory");
 }
 
+/// The same, after which all see each other's earlier writes.
+__device__ __forceinline__ void meet_cluster_with_writes() {
+  asm volatile("barrier.cluster.arrive;" ::: "memory");
+  asm volatile("barrier.cluster.wait;" ::: "memory");
+}
+
 /// Waits until the phase of this parity has completed.
 __device__ __forceinline__ void barrier_wait(unsigned barrier, unsigned parity) {
   asm volatile(
@@ -63,6 +69,12 @@ __device__ __forceinline__ unsigned in_block(unsigned address, int rank) {
   unsigned mapped = 0;
   asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(mapped) : "r"(address), "r"(rank));
   return mapped;
+}
+
+__device__ __forceinline__ void store_in_cluster(unsigned mapped, float4 x) {
+  asm volatile("st.shared::cluster.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(mapped), "f"(x.x), "f"(x.y),
+               "f"(x.z), "f"(x.w)
+               : "memory");
 }
 
 /// Arrives on a barrier anywhere in the cluster.

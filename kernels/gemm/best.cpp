@@ -24,6 +24,43 @@ Gemm<float> as_f32(const Gemm<Tf32>& gemm) {
           gemm.beta};
 }
 
+/// One row or column; but wgmma is the better reader of a 16-bit matrix with aligned rows.
+template <class T>
+bool is_for_vectors(const Gemm<T>& gemm, const Card& card) {
+  const Factor<T>& matrix = gemm.m() > gemm.n() ? gemm.a : gemm.b;
+  return std::min(gemm.m(), gemm.n()) == 1 &&
+         !(sizeof(T) == 2 && card.arch == 90 && rows_are_aligned(matrix.data, matrix.ld));
+}
+
+template <class T>
+Plan plan_narrow(const Gemm<T>& gemm, const GemmOptions& options, const RatedCard& card) {
+  std::optional<CostedPlan> piped = card.arch == 90 ? plan_wgmma(gemm) : std::nullopt;
+  const bool aligned = factors_are_aligned<T>({gemm});
+  if constexpr (std::is_same_v<T, Tf32>) {
+    // A tf32 is a float, which is all that Turing can make of it. And `dmma` reads any layout: on small or
+    // thin products that saves more than it loses.
+    if (card.arch < 80) return plan_best_gemm(as_f32(gemm), options, card);
+    // wgmma must first transpose one of two such factors, which pays only if it then has much to do.
+    constexpr Index most_lines_for_mma = 256;
+    const bool needs_transposing = !gemm.a.k_contiguous && !gemm.b.k_contiguous;
+    if (piped && needs_transposing && aligned && std::max(gemm.m(), gemm.n()) <= most_lines_for_mma)
+      piped->plan = plan_mma(gemm, card);
+    if (card.arch == 90 && card.fast_f64) {
+      CostedPlan as_floats = plan_fastest_dmma(as_f32(gemm), options, card);
+      if (!piped || as_floats.clocks < piped->clocks) return std::move(as_floats.plan);
+    }
+  } else {
+    // CUDA cores finish so many products in the time of the launch that would repack a factor.
+    const double products_in_a_launch = 15000.0 * card.multiprocessors;
+    if (!aligned &&
+        static_cast<double>(gemm.m() * gemm.n()) * static_cast<double>(std::max<Index>(gemm.k(), 1)) <
+            products_in_a_launch)
+      return plan_by_vectors(gemm, options, card);
+  }
+  if (piped) return std::move(piped->plan);
+  return card.arch >= 80 || std::is_same_v<T, Half> ? plan_mma(gemm, card) : plan_shared_tiled(gemm);
+}
+
 }  // namespace
 
 template <class T>
@@ -31,26 +68,24 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options, const Rated
   if (gemm.m() == 0 || gemm.n() == 0) return {.run = [](Workspace /*workspace*/, StreamHandle /*stream*/) {}};
   if (std::max({gemm.m(), gemm.n(), gemm.k()}) > largest_extent)
     throw Unsupported("m, n and k must be under 2^31 − 2^10");
+  if (is_for_vectors(gemm, card)) return plan_by_vectors(gemm, options, card);
   if constexpr (is_narrow<T>) {
-    std::optional<CostedPlan> piped = card.arch == 90 ? plan_wgmma(gemm) : std::nullopt;
-    if constexpr (std::is_same_v<T, Tf32>) {
-      // A tf32 is a float, which is all that Turing can make of it. And `dmma` reads any layout: on small or
-      // thin products that saves more than it loses.
-      if (card.arch < 80) return plan_best_gemm(as_f32(gemm), options, card);
-      if (card.arch == 90 && card.fast_f64) {
-        CostedPlan as_floats = plan_fastest_dmma(as_f32(gemm), options, card);
-        if (!piped || as_floats.clocks < piped->clocks) return std::move(as_floats.plan);
-      }
-    }
-    if (piped) return std::move(piped->plan);
-    return card.arch >= 80 || std::is_same_v<T, Half> ? plan_mma(gemm, card) : plan_shared_tiled(gemm);
-  } else if constexpr (std::is_same_v<Real<T>, double>) {
-    return plan_ozaki_or_native(gemm, options, {}, card);
+    return plan_narrow(gemm, options, card);
   } else {
-    CostedPlan native = plan_native(gemm, options, card);
-    std::optional<CostedPlan> split =
-        options.allow_emulation ? plan_split_f16(gemm, options, card) : std::nullopt;
-    return std::move(split && split->clocks < native.clocks ? split->plan : native.plan);
+    CostedPlan best = plan_native(gemm, options, card);
+    [[maybe_unused]] const double native_clocks = best.clocks;
+    const auto consider = [&best](std::optional<CostedPlan> made) {
+      if (made && made->clocks < best.clocks) best = std::move(*made);
+    };
+    if constexpr (std::is_same_v<Real<T>, float>) {
+      if (options.allow_emulation) consider(plan_split_f16(gemm, options, card));
+    }
+    // The guard of `ozaki` has no normwise rule.
+    if constexpr (!std::is_same_v<T, float>) {
+      if (options.allow_emulation && !options.normwise)
+        consider(plan_ozaki_if_faster(gemm, options, card, native_clocks, best.clocks));
+    }
+    return std::move(best.plan);
   }
 }
 
@@ -68,6 +103,8 @@ const Register<Variant> registration({
     .rung = 60,
     .emulated = true,
     .planners = gemm_planners(FloatTypes{}, [](const auto& gemm) { return plan_best_gemm(gemm); }),
+    .batches = batches_for(
+        FloatTypes{}, []<class T>(const Call& call) { return plan_batched_gemm(gemm_batch_of<T>(call)); }),
 });
 
 }  // namespace

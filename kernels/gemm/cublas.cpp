@@ -1,5 +1,6 @@
 // cuBLAS's native arithmetic at its best: a 32 MiB workspace, and a choice among its plain routine, the first
 // few of cuBLASLt's suggestions, its own autotuning, and for complex types its three-multiplication routine.
+// A batch gets the strided form of each.
 #include <cublasLt.h>
 #include <fmt/format.h>
 
@@ -35,7 +36,9 @@ cublasHandle_t handle_on(Workspace& workspace, StreamHandle stream,
 }
 
 template <class T>
-void run_plain(const Gemm<T>& g, cublasGemmAlgo_t algorithm, Workspace workspace, StreamHandle stream) {
+void run_plain(const Batch<Gemm<T>>& batch, cublasGemmAlgo_t algorithm, Workspace workspace,
+               StreamHandle stream) {
+  const Gemm<T>& g = batch.first;
   // Seeing beta = 1, cuBLAS rounds the product to 16 bits before it adds C, which the gates forbid. It cannot
   // see a beta that is on the device.
   const bool hides_beta = sizeof(T) == 2 && g.beta == convert<Sum<T>>(1.0);
@@ -45,15 +48,24 @@ void run_plain(const Gemm<T>& g, cublasGemmAlgo_t algorithm, Workspace workspace
   Sum<T>* const scalars = hides_beta ? workspace.take<Sum<T>>(2) : on_host.data();
   if (hides_beta)
     check(cudaMemcpyAsync(scalars, on_host.data(), sizeof on_host, cudaMemcpyHostToDevice, stream));
-  call_gemm_ex(handle, g, scalars, compute_type<T>, algorithm);
+  call_gemm_ex(handle, batch, scalars, compute_type<T>, algorithm);
 }
 
 template <class T>
-void run_three_m(const Gemm<T>& g, cublasHandle_t handle) {
+void run_three_m(const Batch<Gemm<T>>& batch, cublasHandle_t handle) {
+  const Gemm<T>& g = batch.first;
   using C = std::conditional_t<std::is_same_v<T, Complex32>, cuComplex, cuDoubleComplex>;
   const auto routine =
       std::get<std::is_same_v<T, Complex32> ? 0 : 1>(std::pair(&cublasCgemm3m_64, &cublasZgemm3m_64));
   const auto in = [](const T* x) { return reinterpret_cast<const C*>(x); };
+  if constexpr (std::is_same_v<T, Complex32>) {
+    if (batch.count > 1) {
+      return check(cublasCgemm3mStridedBatched_64(
+          handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), in(&g.alpha), in(g.b.data), g.b.ld,
+          batch.strides[1], in(g.a.data), g.a.ld, batch.strides[0], in(&g.beta),
+          reinterpret_cast<C*>(g.c.data), g.c.ld, batch.strides[2], batch.count));
+    }
+  }
   check(routine(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), in(&g.alpha), in(g.b.data), g.b.ld,
                 in(g.a.data), g.a.ld, in(&g.beta), reinterpret_cast<C*>(g.c.data), g.c.ld));
 }
@@ -62,7 +74,8 @@ void run_three_m(const Gemm<T>& g, cublasHandle_t handle) {
 template <class T>
 class LtProduct {
  public:
-  LtProduct(const Gemm<T>& gemm, int suggestion) : gemm_(gemm) {
+  LtProduct(const Batch<Gemm<T>>& batch, int suggestion) : gemm_(batch.first) {
+    const Gemm<T>& gemm = batch.first;
     const cublasOperation_t ops[] = {first_op(gemm), second_op(gemm)};
     check(cublasLtMatmulDescInit(&operation_, compute_type<T>, cuda_type(dtype_of<Sum<T>>())));
     check(cublasLtMatmulDescSetAttribute(&operation_, CUBLASLT_MATMUL_DESC_TRANSA, &ops[0], sizeof ops[0]));
@@ -78,10 +91,14 @@ class LtProduct {
       prefer(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK,
              std::uint32_t{CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE});
     }
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, describe(first_, gemm.b.stored()));
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, describe(second_, gemm.a.stored()));
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, describe(result_, gemm.c));
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, describe(result_, gemm.c));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES,
+           describe(first_, {gemm.b.stored(), batch.count, batch.strides[1]}));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
+           describe(second_, {gemm.a.stored(), batch.count, batch.strides[0]}));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES,
+           describe(result_, {gemm.c, batch.count, batch.strides[2]}));
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES,
+           describe(result_, {gemm.c, batch.count, batch.strides[2]}));
 
     std::array<cublasLtMatmulHeuristicResult_t, lt_suggestions> suggestions{};
     int found = 0;
@@ -102,9 +119,18 @@ class LtProduct {
   static cublasLtHandle_t handle() { return reinterpret_cast<cublasLtHandle_t>(cublas_handle()); }
 
   /// Returns the matrix's alignment in bytes.
-  static std::uint32_t describe(cublasLtMatrixLayoutOpaque_t& layout, MatrixView<const T> matrix) {
+  static std::uint32_t describe(cublasLtMatrixLayoutOpaque_t& layout, const Members<const T>& members) {
+    const MatrixView<const T> matrix = members.first;
     check(cublasLtMatrixLayoutInit(&layout, cuda_type(dtype_of<T>()), matrix.cols, matrix.rows, matrix.ld));
-    return 1U << std::countr_zero(reinterpret_cast<std::uintptr_t>(matrix.data) | 256U);
+    const auto count = static_cast<std::int32_t>(members.count);
+    const Index stride = count > 1 ? members.stride : 0;
+    if (count > 1) {
+      check(cublasLtMatrixLayoutSetAttribute(&layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &count,
+                                             sizeof count));
+      check(cublasLtMatrixLayoutSetAttribute(&layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &stride,
+                                             sizeof stride));
+    }
+    return 1U << std::countr_zero(reinterpret_cast<std::uintptr_t>(matrix.data) | stride * sizeof(T) | 256U);
   }
 
   Gemm<T> gemm_;
@@ -117,7 +143,7 @@ class LtProduct {
 
 template <class T>
 Plan plan(const Call& call) {
-  const Gemm<T> gemm = gemm_of<T>(call.task, call.operands);
+  const Batch<Gemm<T>> batch = gemm_batch_of<T>(call);
   if (is_narrow<T> && !std::is_same_v<T, Half> && card().arch < 80) {
     throw Unsupported("tensor cores take this type from compute capability 8.0 on");
   }
@@ -133,13 +159,15 @@ Plan plan(const Call& call) {
     const auto algorithm =
         static_cast<cublasGemmAlgo_t>(call.routine == plain_routine ? CUBLAS_GEMM_DEFAULT : autotune);
     made.run = [=](Workspace workspace, StreamHandle stream) {
-      run_plain(gemm, algorithm, workspace, stream);
+      run_plain(batch, algorithm, workspace, stream);
     };
   } else if (call.routine != three_m_routine) {
-    made.run = LtProduct<T>(gemm, static_cast<int>(call.routine - first_lt_routine));
+    made.run = LtProduct<T>(batch, static_cast<int>(call.routine - first_lt_routine));
   } else if constexpr (is_complex<T>) {
-    made.run = [gemm](Workspace workspace, StreamHandle stream) {
-      run_three_m(gemm, handle_on(workspace, stream));
+    if (batch.count > 1 && std::is_same_v<T, Complex64>)
+      throw Unsupported("the 3M routine has no batches in cf64");
+    made.run = [batch](Workspace workspace, StreamHandle stream) {
+      run_three_m(batch, handle_on(workspace, stream));
     };
   } else {
     throw Unsupported("the 3M routine is for complex types");
@@ -162,6 +190,7 @@ const Register<Variant> registration({
     .kind = Kind::vendor,
     .routines = routine_names(),
     .planners = for_types(FloatTypes{}, []<class T>(const Call& call) { return plan<T>(call); }),
+    .batches = [](const Planner& planner, const Call& call) { return planner(call); },
 });
 
 const Register<Library> library({"cublas", [] { return library_version(cublasGetProperty); }});

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/device/cublas.hpp"
-#include "reference/gemm/arguments.hpp"
+#include "kernels/common/batch.hpp"
 
 namespace podium {
 
@@ -18,9 +18,16 @@ cublasOperation_t second_op(const Gemm<T>& gemm) {
 
 /// `scalars` are alpha and beta, where the handle's pointer mode expects them.
 template <class T>
-void call_gemm_ex(cublasHandle_t handle, const Gemm<T>& g, const Sum<T>* scalars, cublasComputeType_t compute,
-                  cublasGemmAlgo_t algorithm = CUBLAS_GEMM_DEFAULT) {
+void call_gemm_ex(cublasHandle_t handle, const Batch<Gemm<T>>& batch, const Sum<T>* scalars,
+                  cublasComputeType_t compute, cublasGemmAlgo_t algorithm = CUBLAS_GEMM_DEFAULT) {
   const cudaDataType type = cuda_type(dtype_of<T>());
+  const Gemm<T>& g = batch.first;
+  if (batch.count > 1) {
+    return check(cublasGemmStridedBatchedEx_64(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(),
+                                               scalars, g.b.data, type, g.b.ld, batch.strides[1], g.a.data,
+                                               type, g.a.ld, batch.strides[0], scalars + 1, g.c.data, type,
+                                               g.c.ld, batch.strides[2], batch.count, compute, algorithm));
+  }
   check(cublasGemmEx_64(handle, first_op(g), second_op(g), g.n(), g.m(), g.k(), scalars, g.b.data, type,
                         g.b.ld, g.a.data, type, g.a.ld, scalars + 1, g.c.data, type, g.c.ld, compute,
                         algorithm));

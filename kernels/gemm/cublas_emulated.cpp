@@ -53,8 +53,8 @@ void run(const Gemm<T>& gemm, Workspace workspace, StreamHandle stream) {
   if (is_double) check(cublasSetFixedPointEmulationMantissaBitCountPointer(handle, bits));
 #endif
   const std::array scalars = {gemm.alpha, gemm.beta};
-  call_gemm_ex(handle, gemm, scalars.data(),
-               static_cast<cublasComputeType_t>(is_double ? fixed_point : bf16x9));
+  call_gemm_ex<T>(handle, {gemm}, scalars.data(),
+                  static_cast<cublasComputeType_t>(is_double ? fixed_point : bf16x9));
 }
 
 Route fixed_point_route(Workspace workspace) {

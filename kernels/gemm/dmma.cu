@@ -27,7 +27,8 @@ __device__ void prefetch_c(const Gemm<T>& gemm, Index top, Index left, int m, in
 /// `width` elements travel in one copy. `wide` selects Hopper's instruction.
 template <class T, int index, int width, bool wide>
 __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T>()[index].blocks)
-    dmma_kernel(Gemm<T> gemm, TileOrder order, Index part_depth, PartialSums<T> partial, const int* only_if) {
+    dmma_kernel(Batch<Gemm<T>> batch, TileOrder order, Index part_depth, PartialSums<T> partial,
+                const int* only_if) {
   if constexpr (compiled_arch >= (wide ? 90 : 80)) {
     constexpr DmmaTile tile = dmma_tiles<T>()[index];
     constexpr int a_elements = tile.stage_elements(tile.m, sizeof(T));
@@ -35,11 +36,12 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
     extern __shared__ __align__(16) unsigned char shared[];
     T* const stages = reinterpret_cast<T*>(shared);
 
-    // Find this block's tile and its part of k.
+    // Find this block's tile and its part of k, or its member.
     const TilePosition at = order.at(static_cast<int>(blockIdx.x));
     const Index top = Index{at.row} * tile.m;
     const Index left = Index{at.col} * tile.n;
-    const Index first_p = at.part * part_depth;
+    const Gemm<T> gemm = batch[at.part];
+    const Index first_p = batch.count > 1 ? 0 : at.part * part_depth;
     int depth_left = static_cast<int>(min(part_depth, gemm.k() - first_p));
     TileCopier<T, tile.m, tile.k, tile.threads(), width> a(gemm.a, top, first_p);
     TileCopier<T, tile.n, tile.k, tile.threads(), width> b(gemm.b, left, first_p);
@@ -87,9 +89,11 @@ __global__ void __launch_bounds__(dmma_tiles<T>()[index].threads(), dmma_tiles<T
 }
 
 template <class T, int index>
-void launch_tile(const Gemm<T>& gemm, const PartialSums<T>& partial, Launch how, const int* only_if) {
+void launch_tile(const Batch<Gemm<T>>& batch, const PartialSums<T>& partial, Launch how, const int* only_if) {
+  const Gemm<T>& gemm = batch.first;
   constexpr DmmaTile tile = dmma_tiles<T>()[index];
-  const TileOrder order(ceil_div(gemm.m(), tile.m), ceil_div(gemm.n(), tile.n), partial.parts);
+  const TileOrder order(ceil_div(gemm.m(), tile.m), ceil_div(gemm.n(), tile.n),
+                        partial.parts * static_cast<int>(batch.count));
   const Index part_depth = round_up(ceil_div(gemm.k(), partial.parts), tile.k);
   how.blocks = order.count;
   how.threads = tile.threads();
@@ -97,10 +101,10 @@ void launch_tile(const Gemm<T>& gemm, const PartialSums<T>& partial, Launch how,
   const auto in_vectors = [](const Factor<T>& factor) {
     return rows_are_aligned(factor.data, factor.ld) && factor.stored().cols % Vector<T>::size == 0;
   };
-  const bool aligned = in_vectors(gemm.a) && in_vectors(gemm.b);
+  const bool aligned = in_vectors(gemm.a) && in_vectors(gemm.b) && factors_are_aligned(batch);
   auto* const on_hopper =
       aligned ? dmma_kernel<T, index, Vector<T>::size, true> : dmma_kernel<T, index, 1, true>;
-  launch(card().arch >= 90 ? on_hopper : dmma_kernel<T, index, 1, false>, how, gemm, order, part_depth,
+  launch(card().arch >= 90 ? on_hopper : dmma_kernel<T, index, 1, false>, how, batch, order, part_depth,
          partial, only_if);
 }
 
@@ -111,6 +115,8 @@ const Register<Variant> registration({
     .rung = 14,
     .min_arch = 80,
     .planners = gemm_planners(BlasTypes{}, [](const auto& gemm) { return plan_fastest_dmma(gemm).plan; }),
+    .batches = batches_for(
+        BlasTypes{}, []<class T>(const Call& call) { return plan_dmma_batch(gemm_batch_of<T>(call)).plan; }),
 });
 
 }  // namespace
@@ -123,14 +129,23 @@ void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace
   }
   const PartialSums<T> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
   with_index<dmma_tiles<T>().size()>(tiling.tile, [&](auto index) {
-    launch_tile<T, index>(gemm, partial, {.stream = stream, .early = options.follows_kernel}, only_if);
+    launch_tile<T, index>({gemm}, partial, {.stream = stream, .early = options.follows_kernel}, only_if);
   });
   add_partial_sums(gemm, partial, stream, only_if);
 }
 
+template <class T>
+void run_dmma(const Batch<Gemm<T>>& batch, int tile, StreamHandle stream) {
+  with_index<dmma_tiles<T>().size()>(
+      tile, [&](auto index) { launch_tile<T, index>(batch, {}, {.stream = stream}, nullptr); });
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PODIUM_INSTANTIATE(T)                                                                            \
+  template void run_dmma(const Batch<Gemm<T>>&, int, StreamHandle);                                      \
   template void run_dmma(const Gemm<T>&, const DmmaTiling&, Workspace, StreamHandle, const GemmOptions&, \
                          const int*);
+// NOLINTEND(bugprone-macro-parentheses)
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

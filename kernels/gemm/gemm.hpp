@@ -2,14 +2,22 @@
 // workspace the kernel needs, and a function that enqueues it on a stream without waiting.
 #pragma once
 
-#include "harness/core/variant.hpp"
+#include "kernels/common/batch.hpp"
+#include "kernels/gemm/ozaki/settings.hpp"
 #include "kernels/gemm/rated_card.hpp"
-#include "reference/gemm/arguments.hpp"
 
 namespace podium {
 
 /// A step of the tensor cores' pipelines takes so many bytes of each line.
 inline constexpr int row_bytes = 128;
+
+/// Whether an emulated product looks at each element, where its guard would else reject the input.
+enum class Survey : std::uint8_t {
+  if_cheap,
+  never,
+  always,
+  without_repair,  ///< For tests: this makes the result wrong.
+};
 
 struct GemmOptions {
   bool allow_emulation = true;
@@ -17,6 +25,11 @@ struct GemmOptions {
   bool follows_kernel = false;
   /// Kernels whose blocks stay until all is done leave so many multiprocessors to other streams.
   int spared_multiprocessors = 0;
+  /// An element may err by u times the norms of its two lines, as in a unitary transformation. Then
+  /// `split_f16` takes wide ranges and triangles as they are.
+  bool normwise = false;
+  Survey survey = Survey::if_cheap;
+  OzakiSettings ozaki;
 };
 
 /// A plan, and the clocks that the cost model expects of it.
@@ -39,6 +52,13 @@ PODIUM_HD bool rows_are_aligned(const T* data, Index ld) {
   return (reinterpret_cast<std::uintptr_t>(data) | (ld * sizeof(T))) % 16 == 0;
 }
 
+template <class T>
+bool factors_are_aligned(const Batch<Gemm<T>>& batch) {
+  const auto& [a, b, c, alpha, beta] = batch.first;
+  return rows_are_aligned(a.data, a.ld | batch.strides[0]) &&
+         rows_are_aligned(b.data, b.ld | batch.strides[1]);
+}
+
 /// For a Route's name: "128x256", or "64x64, k in 8 parts".
 inline std::string tiling_name(int m, int n, int parts = 1) {
   return std::to_string(m) + "x" + std::to_string(n) +
@@ -51,9 +71,18 @@ Plan plan_shared_tiled(const Gemm<T>& gemm);
 template <class T>
 Plan plan_wmma(const Gemm<T>& gemm);
 
+/// For a product with one row or column, in any layout. It takes any other as so many of those.
+template <class T>
+Plan plan_by_vectors(const Gemm<T>& gemm, const GemmOptions& options = {},
+                     const RatedCard& card = rated_card());
+
 /// The fastest of Podium's kernels for the type, the shape and the card.
 template <class T>
 Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options = {},
                     const RatedCard& card = rated_card());
+
+template <class T>
+Plan plan_batched_gemm(const Batch<Gemm<T>>& batch, const GemmOptions& options = {},
+                       const RatedCard& card = rated_card());
 
 }  // namespace podium

@@ -13,4 +13,9 @@ template <class T>
 Plan plan_mma(const Gemm<T>& gemm, const RatedCard& card = rated_card(),
               const std::optional<MmaTiling>& forced = {});
 
+/// Empty unless k is positive, all rows of the factors are aligned, and the card's tensor cores take the
+/// type.
+template <class T>
+std::optional<CostedPlan> plan_mma_batch(const Batch<Gemm<T>>& batch, const RatedCard& card = rated_card());
+
 }  // namespace podium

@@ -1,16 +1,6 @@
 #include "kernels/gemm/native.hpp"
 
 namespace podium {
-namespace {
-
-/// A Hopper with all its 64-bit units does f64 on tensor cores as fast as f32 on CUDA cores, and comes nearer
-/// to that peak. `dmma` widens f32 only there.
-template <class T>
-bool prefers_dmma(const RatedCard& card) {
-  return std::is_same_v<Real<T>, double> ? card.arch >= 80 : card.arch == 90 && card.fast_f64;
-}
-
-}  // namespace
 
 template <class T>
 CostedPlan plan_native(const Gemm<T>& gemm, const GemmOptions& options, const RatedCard& card) {

@@ -9,6 +9,7 @@
 
 #include "harness/core/registry.hpp"
 #include "harness/device/check.hpp"
+#include "kernels/gemm/batch/in_teams.hpp"
 #include "kernels/gemm/mma/tiling.hpp"
 #include "kernels/gemm/native.hpp"
 #include "kernels/gemm/split_f16/pieces.hpp"
@@ -52,64 +53,85 @@ WgmmaTiling choose_tiling(const SplitBuffers<T>& buffers, const RatedCard& card,
   return {.parts = cut.parts, .clocks = cut.clocks};
 }
 
-template <class T>
-std::optional<CostedPlan> plan_split(const Gemm<T>& gemm, const GemmOptions& options, const RatedCard& card,
-                                     const std::optional<WgmmaTiling>& forced, bool normwise) {
-  Workspace needed;
-  needed.take<Guard>(1);
-  const SplitBuffers<T> sized(gemm, needed);
-  const double spare_bytes = 2 * operand_bytes(gemm) - static_cast<double>(needed.used_bytes());
-  if (sized.depth < least_depth(card) || sized.depth > greatest_depth || spare_bytes <= 0)
-    return std::nullopt;
-
-  const double packing = packing_clocks(gemm, needed.used_bytes(), card);
-  const WgmmaTiling tiling = forced.value_or(choose_tiling(sized, card, spare_bytes));
-  PartialSums<T>(gemm.m(), gemm.n(), tiling.parts, needed);
-  const Fallback<T> fallback(gemm, card, 0);
-
-  const bool by_wgmma = card.arch == 90;
-  const std::string name =
-      by_wgmma ? tiling.name() : tiling_name(split_mma_tile.m, split_mma_tile.n, tiling.parts) + ", by mma";
-  Plan plan{.workspace_bytes = needed.used_bytes(), .route = {"split_f16 " + name, "f16_tensor", 3}};
-  plan.run = [=](Workspace workspace, StreamHandle stream) {
-    auto* const guard = workspace.take<Guard>(1);
-    const SplitBuffers<T> buffers(gemm, workspace);
-    const PartialSums<T> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
-    check(cudaMemsetAsync(guard, 0, sizeof(Guard), stream));
-    if (normwise) check(cudaMemsetAsync(&guard->normwise, 1, sizeof guard->normwise, stream));
-    pack_split(gemm, buffers, guard, stream);
-    if (by_wgmma) {
-      multiply_split(gemm, buffers, tiling, partial, guard, options.spared_multiprocessors, stream);
-    } else {
-      multiply_split_by_mma(gemm, buffers, partial, guard, stream);
-    }
-    add_partial_sums(gemm, partial, stream, &guard->accepted);
-    fallback.run({}, stream, 0, &guard->rejected);
-  };
-  plan.route_taken = [accepted = plan.route, fallback](Workspace workspace) {
-    Guard guard{};
-    check(cudaMemcpy(&guard, workspace.take<Guard>(1), sizeof guard, cudaMemcpyDeviceToHost));
-    return guard.accepted != 0 ? accepted : fallback.route("split_f16");
-  };
-  return CostedPlan{std::move(plan), packing + tiling.clocks};
-}
-
 }  // namespace
 
 template <class T>
 std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions& options,
                                          const RatedCard& card, const std::optional<WgmmaTiling>& forced) {
-  return plan_split(gemm, options, card, forced, false);
+  const auto carve = [gemm](bool surveys, int parts, Workspace& workspace) {
+    const GuardBuffers guarding(gemm.m(), gemm.n(), gemm.k(), surveys, workspace);
+    const SplitBuffers<T> buffers(gemm, workspace);
+    return std::tuple(guarding, buffers, PartialSums<T>(gemm.m(), gemm.n(), parts, workspace));
+  };
+  const auto bytes_for = [&](bool surveys, int parts) {
+    Workspace needed;
+    carve(surveys, parts, needed);
+    return needed.used_bytes();
+  };
+  Workspace none;
+  const SplitBuffers<T> sized(gemm, none);
+  const double limit = 2 * operand_bytes(gemm);
+  const double spare_bytes = limit - static_cast<double>(bytes_for(false, 1));
+  if (sized.depth < least_depth(card) || sized.depth > greatest_depth || spare_bytes <= 0)
+    return std::nullopt;
+
+  const WgmmaTiling tiling = forced.value_or(choose_tiling(sized, card, spare_bytes));
+  const double clocks = packing_clocks(gemm, none.used_bytes(), card) + tiling.clocks;
+  // The parts of a complex number are split apart, and a survey would take them as one.
+  const bool surveys = !is_complex<T> &&
+                       takes_survey(gemm, options, card, clocks, plan_native(gemm, options, card).clocks) &&
+                       static_cast<double>(bytes_for(true, tiling.parts)) < limit;
+  const GuardRules rules = split_rules(sized.depth, options.normwise);
+  const Fallback<T> fallback(gemm, card, 0);
+
+  const bool by_wgmma = card.arch == 90;
+  const std::string name =
+      by_wgmma ? tiling.name() : tiling_name(split_mma_tile.m, split_mma_tile.n, tiling.parts) + ", by mma";
+  Plan plan{.workspace_bytes = bytes_for(surveys, tiling.parts),
+            .route = {"split_f16 " + name, "f16_tensor", 3}};
+  plan.run = [=](Workspace workspace, StreamHandle stream) {
+    const auto [guarding, buffers, partial] = carve(surveys, tiling.parts, workspace);
+    Guard* const guard = guarding.guard;
+    check(cudaMemsetAsync(guard, 0, sizeof(Guard), stream));
+    pack_split(gemm, buffers, guarding, stream);
+    survey(gemm, guarding, rules, by_wgmma, stream);
+    if (by_wgmma) {
+      multiply_split(gemm, buffers, tiling, partial, guard, rules, options.spared_multiprocessors, stream);
+    } else {
+      multiply_split_by_mma(gemm, buffers, partial, guard, rules, stream);
+    }
+    add_partial_sums(gemm, partial, stream, &guard->accepted);
+    if (options.survey != Survey::without_repair) repair(gemm, guarding, rules, stream);
+    fallback.run({}, stream, 0, &guard->rejected);
+  };
+  plan.route_taken = [accepted = plan.route, fallback](Workspace workspace) {
+    const Guard guard = read_guard(workspace);
+    return guard.accepted != 0 ? Route{accepted.name + guard.describe(), accepted.ceiling, accepted.products}
+                               : fallback.route("split_f16");
+  };
+  return CostedPlan{std::move(plan), clocks};
 }
 
 template <class T>
-Plan plan_normwise_gemm(const Gemm<T>& gemm, const GemmOptions& options) {
-  Plan best = plan_best_gemm(gemm, options);
-  return best.route.products > 1 ? std::move(plan_split(gemm, options, rated_card(), {}, true)->plan) : best;
+std::optional<CostedPlan> plan_split_batch(const Batch<Gemm<T>>& batch, const RatedCard& card) {
+  if constexpr (!is_complex<T>) {
+    constexpr double step_clocks = 3700;
+    constexpr double tile_clocks = 2000;
+    const Gemm<T>& gemm = batch.first;
+    const Index tiles = batch.count * ceil_div(gemm.m(), fused_lines) * ceil_div(gemm.n(), fused_lines);
+    const double clocks = static_cast<double>(ceil_div(tiles, card.multiprocessors)) *
+                          (static_cast<double>(ceil_div(gemm.k(), fused_depth)) * step_clocks + tile_clocks);
+    const auto run = [=](Workspace /*workspace*/, StreamHandle stream) {
+      multiply_split_batch(batch, stream);
+    };
+    if (card.arch == 90 && gemm.k() >= least_depth(card))
+      return CostedPlan{{0, run, {"split_f16, split as it is loaded", "f16_tensor", 3}}, clocks};
+  }
+  return std::nullopt;
 }
 
-template Plan plan_normwise_gemm(const Gemm<float>&, const GemmOptions&);
-template Plan plan_normwise_gemm(const Gemm<Complex32>&, const GemmOptions&);
+template std::optional<CostedPlan> plan_split_batch(const Batch<Gemm<float>>&, const RatedCard&);
+template std::optional<CostedPlan> plan_split_batch(const Batch<Gemm<Complex32>>&, const RatedCard&);
 template std::optional<CostedPlan> plan_split_f16(const Gemm<float>&, const GemmOptions&, const RatedCard&,
                                                   const std::optional<WgmmaTiling>&);
 template std::optional<CostedPlan> plan_split_f16(const Gemm<Complex32>&, const GemmOptions&,
@@ -124,7 +146,14 @@ const Register<Variant> registration({
     .rung = 18,
     .emulated = true,
     .planners = gemm_planners(Types<float, Complex32>{},
-                              [](const auto& gemm) { return or_native(plan_split_f16(gemm), gemm); }),
+                              [](const auto& gemm) {
+                                return or_native(plan_split_f16(gemm, {.survey = Survey::always}), gemm);
+                              }),
+    .batches = batches_for(Types<float, Complex32>{},
+                           []<class T>(const Call& call) {
+                             return or_in_teams(plan_split_batch(gemm_batch_of<T>(call)),
+                                                gemm_batch_of<T>(call));
+                           }),
 });
 
 }  // namespace

@@ -14,4 +14,8 @@ std::optional<CostedPlan> plan_split_f16(const Gemm<T>& gemm, const GemmOptions&
                                          const RatedCard& card = rated_card(),
                                          const std::optional<WgmmaTiling>& forced = {});
 
+/// Empty without wgmma, for cf32, or if k is too short.
+template <class T>
+std::optional<CostedPlan> plan_split_batch(const Batch<Gemm<T>>& batch, const RatedCard& card = rated_card());
+
 }  // namespace podium

@@ -28,11 +28,12 @@ __global__ void __launch_bounds__(threads)
 #pragma unroll 1
   for (auto first = static_cast<int>(threadIdx.y * batch); first < parts;
        first += static_cast<int>(blockDim.y * batch)) {
+    const Sum<T>* const own = &sums(first, i, j);
     Sum<T> values[batch];
 #pragma unroll
-    for (int b = 0; b < batch; ++b) values[b] = sums(min(first + b, parts - 1), i, j);
+    for (int b = 0; b < batch; ++b) values[b] = first + b < parts ? own[b * sums.part_stride] : Sum<T>{};
 #pragma unroll
-    for (int b = 0; b < batch; ++b) total = total + (first + b < parts ? values[b] : Sum<T>{});
+    for (int b = 0; b < batch; ++b) total = total + values[b];
   }
   if (blockDim.y > 1) {
     totals[threadIdx.y * blockDim.x + threadIdx.x] = total;

@@ -39,15 +39,17 @@ std::optional<CostedPlan> plan_wgmma(const Gemm<T>& gemm, const std::optional<Wg
                            .steps = ceil_div(gemm.k(), row_bytes / sizeof(T)),
                            .result_bytes = sizeof(T),
                            .straddles_cache_lines = straddles(sized.gemm.a) || straddles(sized.gemm.b),
-                           .workspace_limit_bytes = spare_bytes},
-                          card()));
+                           .workspace_limit_bytes = spare_bytes,
+                           .x_k_contiguous = (exchanged ? sized.gemm.b : sized.gemm.a).k_contiguous,
+                           .y_k_contiguous = (exchanged ? sized.gemm.a : sized.gemm.b).k_contiguous},
+                          rated_card()));
   const double repacking = sized.repacks ? repack_launch_clocks + static_cast<double>(needed.used_bytes()) /
                                                                       repacked_bytes_per_clock
                                          : 0;
-  PartialSums<float>(gemm.m(), gemm.n(), tiling.parts, needed);
+  PartialSums<float>(gemm.m(), gemm.n(), tiling.stored_parts(), needed);
   const auto run = [=](Workspace workspace, StreamHandle stream) {
     const Repacked<T> prepared(gemm, workspace, one_along_k);
-    const PartialSums<float> partial(gemm.m(), gemm.n(), tiling.parts, workspace);
+    const PartialSums<float> partial(gemm.m(), gemm.n(), tiling.stored_parts(), workspace);
     repack(prepared.a, prepared.b, stream);
     run_wgmma(prepared.gemm, tiling, partial, stream, prepared.repacks);
     add_partial_sums(gemm, partial, stream);

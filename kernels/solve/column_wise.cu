@@ -1,10 +1,11 @@
 // The textbook GPU elimination. For each column: find the pivot, exchange rows, divide the column by the
 // pivot, and subtract a rank-one product from the rest; then substitute backwards, also a column at a time.
-// Every column sweeps the whole remaining matrix through memory, and costs five launches.
+// Every column sweeps the whole remaining matrix through memory, and costs five launches. In a batch, a
+// block takes a member through the same steps, with barriers in place of the launches.
 #include "harness/core/registry.hpp"
 #include "harness/device/launch.cuh"
+#include "kernels/common/batch.hpp"
 #include "kernels/gemm/gemm.hpp"
-#include "reference/solve/arguments.hpp"
 
 namespace podium {
 namespace {
@@ -19,20 +20,21 @@ __device__ T& augmented(const Solve<T>& system, Index i, Index j) {
   return j < system.n() ? system.a(i, j) : system.b(i, j - system.n());
 }
 
-template <class T>
-__global__ void find_pivot_kernel(Solve<T> system, Index k, Index* pivot) {
-  __shared__ Real<T> sizes[search_threads];
-  __shared__ Index rows[search_threads];
+/// All threads of a block call this. They must be a power of two, and at most `most_threads`.
+template <int most_threads, class T>
+__device__ void find_pivot(const Solve<T>& system, Index k, Index* pivot) {
+  __shared__ Real<T> sizes[most_threads];
+  __shared__ Index rows[most_threads];
   const unsigned me = threadIdx.x;
   Real<T> size = -1;
   Index row = k;
-  for (Index i = k + me; i < system.n(); i += search_threads) {
+  for (Index i = k + me; i < system.n(); i += blockDim.x) {
     if (const Real<T> candidate = pivot_size(system.a(i, k)); candidate > size) {
       size = candidate;
       row = i;
     }
   }
-  for (unsigned half = search_threads / 2; half > 0; half /= 2) {
+  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
     if (me >= half && me < 2 * half) {
       sizes[me] = size;
       rows[me] = row;
@@ -50,12 +52,21 @@ __global__ void find_pivot_kernel(Solve<T> system, Index k, Index* pivot) {
 }
 
 template <class T>
+__device__ void exchange_entries(const Solve<T>& system, Index k, Index pivot, Index j) {
+  const T upper = augmented(system, k, j);
+  augmented(system, k, j) = augmented(system, pivot, j);
+  augmented(system, pivot, j) = upper;
+}
+
+template <class T>
+__global__ void find_pivot_kernel(Solve<T> system, Index k, Index* pivot) {
+  find_pivot<search_threads>(system, k, pivot);
+}
+
+template <class T>
 __global__ void exchange_rows_kernel(Solve<T> system, Index k, const Index* pivot) {
   const Index j = k + grid_thread();
-  if (j >= system.n() + system.b.cols) return;
-  const T upper = augmented(system, k, j);
-  augmented(system, k, j) = augmented(system, *pivot, j);
-  augmented(system, *pivot, j) = upper;
+  if (j < system.n() + system.b.cols) exchange_entries(system, k, *pivot, j);
 }
 
 template <class T>
@@ -117,6 +128,47 @@ Plan plan(const Solve<T>& system) {
       .route = {.ceiling = core_ceiling<T>}};
 }
 
+template <class T>
+__global__ void members_kernel(Batch<Solve<T>> batch) {
+  __shared__ Index pivot;
+  const Solve<T> system = batch[blockIdx.x];
+  const Index n = system.n();
+  const Index sides = system.b.cols;
+  const auto for_each = [](Index count, const auto& step) {
+    __syncthreads();
+    for (Index item = threadIdx.x; item < count; item += blockDim.x) step(item);
+    __syncthreads();
+  };
+  for (Index k = 0; k < n; ++k) {
+    const Index below = n - k - 1;
+    find_pivot<threads>(system, k, &pivot);
+    for_each(n - k + sides, [&](Index j) { exchange_entries(system, k, pivot, k + j); });
+    for_each(system.a(k, k) == T{} ? 0 : below,
+             [&](Index i) { system.a(k + 1 + i, k) = system.a(k + 1 + i, k) / system.a(k, k); });
+    for_each(below * (below + sides), [&](Index item) {
+      const Index i = k + 1 + item / (below + sides);
+      const Index j = k + 1 + item % (below + sides);
+      augmented(system, i, j) =
+          multiply_add(-system.a(i, k), augmented(system, k, j), augmented(system, i, j));
+    });
+  }
+  for (Index k = n - 1; k >= 0; --k) {
+    for_each(sides, [&](Index j) { system.b(k, j) = system.b(k, j) / system.a(k, k); });
+    for_each(k * sides, [&](Index item) {
+      T& entry = system.b(item / sides, item % sides);
+      entry = multiply_add(-system.a(item / sides, k), system.b(k, item % sides), entry);
+    });
+  }
+}
+
+template <class T>
+Plan plan(const Batch<Solve<T>>& batch) {
+  const unsigned block = batch.first.n() <= 16 ? 32 : threads;
+  return {.run = [=](Workspace /*workspace*/,
+                     StreamHandle stream) { launch(members_kernel<T>, {batch.count, block, stream}, batch); },
+          .route = {.ceiling = core_ceiling<T>}};
+}
+
 const Register<Variant> registration({
     .problem = "solve",
     .name = "column_wise",
@@ -124,6 +176,8 @@ const Register<Variant> registration({
     .rung = 10,
     .planners = for_types(BlasTypes{},
                           []<class T>(const Call& call) { return plan(solve_of<T>(call.operands)); }),
+    .batches = batches_for(BlasTypes{},
+                           []<class T>(const Call& call) { return plan(batch_of(call, solve_of<T>)); }),
 });
 
 }  // namespace

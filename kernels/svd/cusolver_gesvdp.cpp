@@ -15,7 +15,6 @@ namespace {
 /// Computes in E. `perturbed` receives whether the last call perturbed the matrix, or gave up on it.
 template <class T, class E>
 Plan plan_in(const Call& call, const std::shared_ptr<bool>& perturbed) {
-  constexpr cusolverEigMode_t vectors = CUSOLVER_EIG_MODE_VECTOR;
   const cudaDataType type = cuda_type(dtype_of<E>());
   const cudaDataType real = cuda_type(dtype_of<Real<E>>());
   const CusolverHandles handles = cusolver_handles();
@@ -23,24 +22,24 @@ Plan plan_in(const Call& call, const std::shared_ptr<bool>& perturbed) {
   const auto prepare = [=](const ColumnMajorSvd<E>& x) {
     std::size_t bytes = 0;
     std::size_t host_bytes = 0;
-    check(cusolverDnXgesvdp_bufferSize(handles.solver, handles.parameters, vectors, 0, x.m, x.n, type, x.a,
-                                       x.lda, real, x.s, type, x.u, x.ldu, type, x.v, x.ldv, type, &bytes,
-                                       &host_bytes));
+    check(cusolverDnXgesvdp_bufferSize(handles.solver, handles.parameters, x.job(), x.economical(), x.m, x.n,
+                                       type, x.a, x.lda, real, x.s, type, x.u, x.ldu, type, x.v, x.ldv, type,
+                                       &bytes, &host_bytes));
     on_host->resize(host_bytes);
     return bytes;
   };
   const auto run = [=](const ColumnMajorSvd<E>& x, std::byte* scratch, std::size_t bytes) {
     double perturbation = 0;
     const cusolverStatus_t status =
-        cusolverDnXgesvdp(handles.solver, handles.parameters, vectors, 0, x.m, x.n, type, x.a, x.lda, real,
-                          x.s, type, x.u, x.ldu, type, x.v, x.ldv, type, scratch, bytes, on_host->data(),
-                          on_host->size(), x.info, &perturbation);
+        cusolverDnXgesvdp(handles.solver, handles.parameters, x.job(), x.economical(), x.m, x.n, type, x.a,
+                          x.lda, real, x.s, type, x.u, x.ldu, type, x.v, x.ldv, type, scratch, bytes,
+                          on_host->data(), on_host->size(), x.info, &perturbation);
     // A perturbation in the wider type is left to the gates.
     *perturbed = status == CUSOLVER_STATUS_EXECUTION_FAILED || (perturbation != 0 && std::is_same_v<T, E>);
     if (!*perturbed) check(status);
   };
-  return plan_vendor_svd<T>(call.operands,
-                            VendorSvd<E>{is_tall(call), false, prepare, run, false, sizeof(Real<E>) == 4});
+  return plan_vendor_svd<T>(call,
+                            VendorSvd<E>{.prepare = prepare, .run = run, .keeps_a = sizeof(Real<E>) == 4});
 }
 
 template <class T>
@@ -70,6 +69,8 @@ const Register<Variant> registration({
     .kind = Kind::vendor,
     .routines = {"gesvdp", "gesvdp in 64 bits"},
     .planners = for_types(BlasTypes{}, []<class T>(const Call& call) { return plan<T>(call); }),
+    .batches = plan_svd_loop,
+    .takes_fewer_vectors = true,
 });
 
 }  // namespace

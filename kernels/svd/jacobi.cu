@@ -166,6 +166,13 @@ const Register<Variant> registration({
     .rung = 10,
     .planners = for_types(
         BlasTypes{}, []<class T>(const Call& call) { return plan_jacobi_svd(svd_of<T>(call.operands)); }),
+    .batches = batches_for(BlasTypes{},
+                           []<class T>(const Call& call) {
+                             const Batch<Svd<T>> batch = batch_of(call, svd_of<T>);
+                             return fits_teams(batch) ? plan_jacobi_in_teams(batch)
+                                                      : plan_side_by_side(batch, plan_jacobi_svd<T>);
+                           }),
+    .takes_fewer_vectors = true,
 });
 
 }  // namespace

@@ -26,15 +26,4 @@ __device__ int descending_rank(const R* keys, Index count, Index i) {
   return warp_sum(rank);
 }
 
-/// A source for `fill`.
-template <class To, class From>
-struct Converted {
-  MatrixView<const From> from;
-  bool conjugated = false;
-
-  __device__ To operator()(Index i, Index j) const {
-    return convert<To>(conjugated ? conjugate(from(i, j)) : from(i, j));
-  }
-};
-
 }  // namespace podium

@@ -214,14 +214,6 @@ def decompose(a: Array, vectors: int) -> Factors:
     kind, code, a, _ = of_one_type(a, a)
     require_matrices(a, square=False)
     *batch, m, n = a.shape
-    # On a card the library forms full factors, and those of a long matrix would not fit in memory.
-    if vectors != FULL_VECTORS and n > 2 * m:
-        v, s, uh = decompose(a.swapaxes(-1, -2), vectors)
-        return uh.swapaxes(-1, -2), s, v.swapaxes(-1, -2)
-    if vectors != FULL_VECTORS and m > 2 * n:
-        q, r = kind.module.linalg.qr(a)
-        u, s, vh = decompose(r, vectors)
-        return matmul(q, u), s, vh
     k = min(m, n)
     left, right = {FULL_VECTORS: (m, n), THIN_VECTORS: (k, k), NO_VECTORS: (0, 0)}[vectors]
     u, s, vh = kind.empty(a, *batch, m, left), kind.empty(a.real, *batch, k), kind.empty(a, *batch, right, n)

@@ -16,7 +16,7 @@ template <class T>
 struct Svd {
   MatrixView<const T> a;
   Real<T>* s = nullptr;  ///< min(m, n) values, from the largest down.
-  MatrixView<T> u;       ///< m x m. For the host it may also be thin, m x min(m, n), or empty.
+  MatrixView<T> u;       ///< m x m; or thin, m x min(m, n); or empty.
   MatrixView<T> vh;      ///< n x n, or likewise min(m, n) x n, or empty.
   /// Receives 0, info_not_converged, or info_not_finite if A holds NaN or Inf or its norm overflows. Unless
   /// it is 0, Podium's own code fills s, U and V^H with NaN.

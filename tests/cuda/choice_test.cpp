@@ -69,8 +69,14 @@ TEST_P(BestOn, TakesSmallTilesAndSplitsKForFewRows) {
 TEST_P(BestOn, SplitsF32OnlyWhereThreeProductsAreFaster) {
   const char* const expected = GetParam().splits_f32 ? "split_f16" : "register_tiled";
   EXPECT_THAT(route<float>(4096, 4096, 4096), StartsWith(expected));
-  EXPECT_THAT(route<Complex32>(4096, 4096, 4096), StartsWith(expected));
   EXPECT_THAT(route<float>(4096, 4096, 4096, {.allow_emulation = false}), StartsWith("register_tiled"));
+}
+
+TEST_P(BestOn, TakesInt8ForCf32) { EXPECT_EQ(route<Complex32>(2048, 2048, 2048), "ozaki, 7 moduli"); }
+
+TEST_P(BestOn, ReadsTheMatrixOnceForOneRowOrColumn) {
+  EXPECT_EQ(route<float>(8192, 1, 8192), "by vectors");
+  EXPECT_THAT(route<Half>(1, 64, 1 << 20), StartsWith("by vectors, k in "));
 }
 
 TEST_P(BestOn, TakesInt8ForF64FromAnEarlierSizeWhereF64IsSlow) {

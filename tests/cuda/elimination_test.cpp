@@ -132,6 +132,29 @@ TEST_F(EliminationOnCard, LookAheadRepeatsItsResultBitForBit) {
   }
 }
 
+TEST_F(EliminationOnCard, WideBlocksAndPanelsAcrossTheCardPass) {
+  load_system(DType::f32, 12400);
+  const Plan plan = plan_of("best");
+  EXPECT_EQ(runs_that_differ(plan, 1), 0);
+  EXPECT_EQ(judge().reason, "");
+}
+
+TEST_F(EliminationOnCard, RefinementFallsBackOnlyWhereItMust) {
+  for (const DType dtype : {DType::f64, DType::cf64}) {
+    load_system(dtype, 900);
+    const Plan plan = plan_of("refined");
+    EXPECT_TRUE(run(plan).name.starts_with("32-bit factors"));
+    EXPECT_EQ(judge().reason, "");
+
+    // Two rows differ by less than 32 bits can tell.
+    const MatrixView<double> a{reinterpret_cast<double*>(inputs.data(0)), 900, 0,
+                               dtype == DType::f64 ? 900 : 1800};
+    for (Index j = 0; j < a.ld; ++j) a(1, j) = a(0, j) + 1e-11 * a(1, j);
+    EXPECT_TRUE(run(plan).name.starts_with("64-bit factors"));
+    EXPECT_EQ(judge().reason, "");
+  }
+}
+
 TEST_F(EliminationOnCard, NeedsLessThanACopyOfA) {
   for (const DType dtype : find_problem("solve").info.types) {
     for (const Index n : {1, 100, 129, 200, 600, 3001}) {

@@ -7,7 +7,7 @@
 #include "harness/device/card.hpp"
 #include "kernels/gemm/dmma/tiling.hpp"
 #include "kernels/gemm/mma/tiling.hpp"
-#include "kernels/gemm/split_f16/pieces.hpp"
+#include "kernels/gemm/split_k.hpp"
 #include "kernels/gemm/wgmma/tiling.hpp"
 #include "tests/cuda/on_card.hpp"
 
@@ -16,7 +16,8 @@ namespace {
 
 using GemmOnCard = OnCard;
 
-constexpr Card h100{.arch = 90, .multiprocessors = 132, .shared_bytes = 227 * 1024};
+constexpr RatedCard h100{
+    {.arch = 90, .multiprocessors = 132, .shared_bytes = 227 * 1024}, 128, 128, 1024, 2048, 1690};
 
 Task gemm_task(DType dtype, const Shape& shape, const std::string& op = "nn") {
   return {.problem = "gemm", .dtype = dtype, .shape = shape, .op = op};
@@ -29,7 +30,8 @@ Index random_extent(std::mt19937& random, int bits) {
 
 TEST_F(GemmOnCard, BestRepeatsItsResultBitForBit) {
   for (const DType dtype : find_problem("gemm").info.types) {
-    for (const Shape& shape : {Shape{2304, 2048, 256}, Shape{96, 80, 20000}, Shape{1001, 999, 515}}) {
+    for (const Shape& shape : {Shape{2304, 2048, 256}, Shape{96, 80, 20000}, Shape{1001, 999, 515},
+                               Shape{16, 4096, 4096}, Shape{1, 40, 70000}}) {
       Task task = gemm_task(dtype, shape);
       task.beta = {1, 0};
       load(task);
@@ -95,13 +97,6 @@ TEST(TileOrder, VisitsEveryTileOfEveryPartOnce) {
   }
 }
 
-TEST(Guard, WeighsTinyEntriesAgainstTheDepth) {
-  EXPECT_TRUE((Guard{.worst_scores = {300, 100}, .any_tiny = 1}.accepts(100)));
-  EXPECT_FALSE((Guard{.worst_scores = {300, 101}, .any_tiny = 1}.accepts(100)));
-  EXPECT_TRUE((Guard{.worst_scores = {400, 400}, .any_tiny = 0}.accepts(100)));
-  EXPECT_FALSE((Guard{.worst_scores = {0xffffffff, 1}, .any_tiny = 1}.accepts(100)));
-}
-
 TEST(WgmmaTiling, GivesEveryPartOfKAStepAndKeepsToItsMemory) {
   std::mt19937 random(2);
   for (int draw = 0; draw < 2000; ++draw) {
@@ -113,7 +108,7 @@ TEST(WgmmaTiling, GivesEveryPartOfKAStepAndKeepsToItsMemory) {
                          .workspace_limit_bytes = static_cast<double>(random_extent(random, 30))};
     const WgmmaTiling tiling = choose_wgmma_tiling(work, h100);
     Workspace needed;
-    PartialSums<float>(work.x_lines, work.y_lines, tiling.parts, needed);
+    PartialSums<float>(work.x_lines, work.y_lines, tiling.stored_parts(), needed);
     ASSERT_LT((tiling.parts - 1) * ceil_div(work.steps, tiling.parts), work.steps);
     ASSERT_LT(static_cast<double>(needed.used_bytes()), work.workspace_limit_bytes);
     ASSERT_TRUE(!work.split_f16 || tiling.tile < split_f16_tiles);
@@ -126,6 +121,10 @@ TEST(WgmmaTiling, SplitsKOnlyWhenTilesAreFew) {
   };
   EXPECT_GT(parts(128), 8);
   EXPECT_EQ(parts(8192), 1);
+}
+
+TEST(WgmmaTiling, AddsTwoPartsInAClusterForFewRows) {
+  EXPECT_TRUE(choose_wgmma_tiling({16, 4096, 64, 2, false, false, 1e9}, h100).gathers);
 }
 
 TEST(MmaTiling, GivesEveryPartOfKAStepAndKeepsToItsMemory) {

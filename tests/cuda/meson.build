@@ -3,7 +3,8 @@ tilings = executable('podium-tilings', 'tilings.cpp', dependencies: program, lin
 
 # They loop over large matrices on the host, and so are optimised.
 kernels_test = executable(
-  'kernels_test', 'choice_test.cpp', 'elimination_test.cpp', 'gemm_test.cpp', 'ozaki_test.cpp',
+  'kernels_test', 'batch_test.cpp', 'choice_test.cpp', 'elimination_test.cpp', 'gemm_test.cpp', 'guard_test.cpp',
+  'ozaki_test.cpp',
   cpp_args: ['-DWITH_CUDA', '-O1'], dependencies: [references, kernels, plain_gtest, gmock], link_language: 'cpp',
 )
 fills_the_card = '*.TakesSlabsWhenLittleMemoryIsFree'

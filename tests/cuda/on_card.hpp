@@ -39,7 +39,7 @@ class OnCard : public testing::Test {
   }
 
   [[nodiscard]] Plan plan_of(std::string_view variant) const {
-    return find_variant(task_.problem, variant).planners.at(task_.dtype)({task_, device});
+    return find_variant(task_.problem, variant).plan({task_, device});
   }
 
   /// Uploads `inputs`, runs the plan, downloads `results`, and returns the route that it took.
@@ -56,7 +56,7 @@ class OnCard : public testing::Test {
   /// The gates' opinion of `results`.
   [[nodiscard]] Finding judge() const {
     NoCard none;
-    return find_problem(task_.problem).verifier(task_, inputs, none)->check(results);
+    return make_verifier(find_problem(task_.problem), task_, inputs, none)->check(results);
   }
 
   /// How many of `repeats` further runs differ from the first in any bit.

@@ -30,7 +30,8 @@ unsigned folded(std::int64_t x, const Folding& folding) {
 template <class T>
 class OzakiArithmetic : public testing::Test {};
 using WideTypes = testing::Types<double, Complex64>;
-TYPED_TEST_SUITE(OzakiArithmetic, WideTypes);
+using OzakiTypes = testing::Types<double, Complex64, Complex32>;
+TYPED_TEST_SUITE(OzakiArithmetic, OzakiTypes);
 
 TYPED_TEST(OzakiArithmetic, QuotientsByTheReciprocalAreExact) {
   for (const Modulus& modulus : moduli<TypeParam>().at) {
@@ -44,7 +45,7 @@ TYPED_TEST(OzakiArithmetic, QuotientsByTheReciprocalAreExact) {
 template <class T, class Sum>
 void expect_exact_products() {
   std::mt19937_64 random(1);
-  for (const int count : {usual_moduli<T>, most_moduli<T>}) {
+  for (const int count : {usual_moduli<T>, usual_moduli<T> + 1, most_moduli<T>}) {
     const Basis<T, Sum> basis(count);
     const auto limit = static_cast<std::int64_t>(norm_limit<T>(count) / (is_complex<T> ? 1.415 : 1));
     std::uniform_int_distribution<std::int64_t> any(-limit, limit);
@@ -70,9 +71,11 @@ void expect_exact_products() {
           sums[0].add(product(0), basis.weights[0][i]);
         }
       }
-      ASSERT_EQ(basis.product.reduce(sums[0]), static_cast<double>(Int128{a[0]} * b[0] - Int128{a[1]} * b[1]))
+      ASSERT_EQ(static_cast<Real<T>>(basis.product.reduce(sums[0])),
+                static_cast<Real<T>>(Int128{a[0]} * b[0] - Int128{a[1]} * b[1]))
           << draw;
-      ASSERT_EQ(basis.product.reduce(sums[1]), static_cast<double>(Int128{a[0]} * b[1] + Int128{a[1]} * b[0]))
+      ASSERT_EQ(static_cast<Real<T>>(basis.product.reduce(sums[1])),
+                static_cast<Real<T>>(Int128{a[0]} * b[1] + Int128{a[1]} * b[0]))
           << draw;
     }
   }
@@ -81,6 +84,29 @@ void expect_exact_products() {
 TYPED_TEST(OzakiArithmetic, RebuildsAProductFromItsResidues) { expect_exact_products<TypeParam, Limbs>(); }
 
 TYPED_TEST(OzakiArithmetic, RebuildsItInIntegersToo) { expect_exact_products<TypeParam, IntegerLimbs>(); }
+
+// Random residues come nowhere near the largest sums.
+TYPED_TEST(OzakiArithmetic, NoSumOfLimbsCanOutgrowADouble) {
+  const Basis<TypeParam, Limbs> basis(most_moduli<TypeParam>);
+  const std::array limbs = {&Limbs::low, &Limbs::middle, &Limbs::high};
+  for (int part = 0; part < planes_per_modulus<TypeParam>; ++part) {
+    // A real part's factors are sums of residues, and an imaginary part's are differences.
+    const auto largest_sum = [&](double Limbs::* limb) {
+      std::array<double, 2> by_sign{};
+      for (int i = 0; i < most_moduli<TypeParam>; ++i) {
+        const double weight = basis.weights[part][i].*limb;
+        by_sign.at(weight < 0) += std::fabs(weight) * moduli<TypeParam>().at[i].value;
+      }
+      return part == 0 ? planes_per_modulus<TypeParam> * std::ranges::max(by_sign) : by_sign[0] + by_sign[1];
+    };
+    const double quotient = largest_sum(&Limbs::high) * basis.product.inverse + 1;
+    for (int place = 0; place < 3; ++place) {
+      const double largest = largest_sum(limbs.at(place)) +
+                             (place < 2 ? quotient * std::fabs(basis.product.limbs.*limbs.at(place)) : 0);
+      EXPECT_LT(largest, std::ldexp(0x1p53, place * basis.product.limb_bits)) << place;
+    }
+  }
+}
 
 TYPED_TEST(OzakiArithmetic, SlabsKeepToTheirMemory) {
   using T = TypeParam;
@@ -96,33 +122,16 @@ TYPED_TEST(OzakiArithmetic, SlabsKeepToTheirMemory) {
     const auto gemm =
         make_gemm<T>({nullptr, m, k, k}, Op::none, {nullptr, k, n, n}, Op::none, {nullptr, m, n, n});
     const double limit = operand_bytes(gemm) * (draw % 2 == 0 ? 2.5 : 1.1);
-    const std::optional<SlabShape> shape = choose_slabs(gemm, limit);
+    const std::optional<SlabShape> shape = choose_slabs(gemm, false, limit);
     ASSERT_TRUE(shape || draw % 2 == 1);
     if (!shape) continue;
     Workspace needed;
-    OzakiBuffers<T>(gemm, *shape, needed);
+    OzakiBuffers<T>(gemm, *shape, false, needed);
     ASSERT_LT(static_cast<double>(needed.used_bytes()), limit);
     cut += shape->rows < m || shape->cols < n ? 1 : 0;
-    ASSERT_FALSE(choose_slabs(gemm, 1e5));
+    ASSERT_FALSE(choose_slabs(gemm, false, 1e5));
   }
   EXPECT_GT(cut, 200);
-}
-
-int level_at(float degrees, const OzakiSettings& settings = {}) {
-  const OzakiGuard guard{.widest_angles = {0.5F, degrees * 3.14159F / 180 - 0.5F}};
-  return guard.level(make_levels<double>(settings));
-}
-
-TEST(OzakiGuard, AddsAModulusAndThenGivesUpAsTheAnglesWiden) {
-  EXPECT_EQ(level_at(80), 0);
-  EXPECT_EQ(level_at(81), 1);
-  EXPECT_EQ(level_at(89), 1);
-  EXPECT_EQ(level_at(90), OzakiGuard::no_level);
-}
-
-TEST(OzakiGuard, AlwaysAddsAModulusForTheMostAccurateProduct) {
-  EXPECT_EQ(level_at(60, {.most_accurate = true}), 1);
-  EXPECT_EQ(level_at(90, {.most_accurate = true}), OzakiGuard::no_level);
 }
 
 template <class T>
@@ -136,19 +145,21 @@ class OzakiOnCard : public OnCard {
   }
 
   Verdict verdict_of(const Gemm<T>& gemm, const OzakiSettings& settings) {
-    run(plan_ozaki(gemm, {}, settings).value().plan);
+    run(plan_ozaki(gemm, {.survey = Survey::never, .ozaki = settings}).value().plan);
     return judge().verdict;
   }
 };
 TYPED_TEST_SUITE(OzakiOnCard, WideTypes);
 
-TYPED_TEST(OzakiOnCard, TheGuardTakesOrdinaryInputAndRejectsTheRest) {
+TYPED_TEST(OzakiOnCard, TheScoresTakeOrdinaryInputAndRejectTheRest) {
   for (const char* pattern : {"uniform", "gaussian", "graded", "signs", "positive", "constant", "zero_lines"})
-    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern)).value().plan).name, HasSubstr("moduli"))
+    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern), {.survey = Survey::never}).value().plan).name,
+                HasSubstr("moduli"))
         << pattern;
   for (const char* pattern : {"ramp", "hidden_outlier", "heavy_tailed", "single_product", "complementary",
                               "both_upper", "non_finite", "subnormal_inputs"})
-    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern)).value().plan).name, HasSubstr("rejected"))
+    EXPECT_THAT(this->run(plan_ozaki(this->loaded(pattern), {.survey = Survey::never}).value().plan).name,
+                HasSubstr("rejected"))
         << pattern;
 }
 
@@ -160,7 +171,7 @@ TYPED_TEST(OzakiOnCard, TheGuardAddsAModulusForSomewhatSparseInput) {
     if (p % 205 != 0) std::fill_n(&b(p, 0), b.cols, TypeParam{});
   }
   EXPECT_THAT(this->run(plan_ozaki(gemm).value().plan).name,
-              HasSubstr(std::to_string(most_moduli<TypeParam>) + " moduli"));
+              HasSubstr(std::to_string(usual_moduli<TypeParam> + 1) + " moduli"));
   EXPECT_EQ(this->judge().verdict, Verdict::passed);
 }
 
@@ -184,7 +195,7 @@ TYPED_TEST(OzakiOnCard, SlabsGiveTheSameBits) {
   const Gemm<TypeParam> gemm = this->loaded("gaussian", {1300, 1100, 700});
   const auto product = [&](double operands) {
     const Plan plan =
-        plan_ozaki(gemm, {}, {.workspace_limit_bytes = operands * operand_bytes(gemm)}).value().plan;
+        plan_ozaki(gemm, {.ozaki = {.workspace_limit_bytes = operands * operand_bytes(gemm)}}).value().plan;
     EXPECT_EQ(this->run(plan).name.ends_with("slabs"), operands < 1);
     const MatrixView<TypeParam> c = this->results.template view<TypeParam>(2);
     return std::vector(c.data, c.data + c.rows * c.cols);
@@ -197,7 +208,7 @@ TYPED_TEST(OzakiOnCard, OtherCardsKernelsGiveTheSameBits) {
   for (const Shape& shape : {Shape{520, 700, 1025}, Shape{260, 300, 33000}}) {
     const Gemm<TypeParam> gemm = this->loaded("gaussian", shape);
     const auto product = [&](const RatedCard& card) {
-      this->run(plan_ozaki(gemm, {}, {.workspace_limit_bytes = 1e9}, card).value().plan);
+      this->run(plan_ozaki(gemm, {.ozaki = {.workspace_limit_bytes = 1e9}}, card).value().plan);
       const MatrixView<TypeParam> c = this->results.template view<TypeParam>(2);
       return std::vector(c.data, c.data + c.rows * c.cols);
     };

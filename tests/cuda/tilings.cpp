@@ -35,12 +35,23 @@ Made required(std::optional<Made> made) {
   return *std::move(made);
 }
 
+template <class T>
+Plan forced(const Gemm<T>& gemm, const WgmmaTiling& tiling) {
+  if (tiling.tile >= wgmma_tile_count(sizeof(T))) throw Unsupported("the type has fewer tiles");
+  return required(plan_wgmma(gemm, tiling)).plan;
+}
+
 void add_wgmma_tile(int tile, int cluster) {
   const std::string suffix = "_tile" + std::to_string(tile) + (cluster > 1 ? "_pairs" : "");
   const auto tiling = [=](Index k) { return WgmmaTiling{tile, cluster, k >= least_depth_to_split ? 3 : 1}; };
-  add("wgmma" + suffix, 90, gemm_planners(NarrowTypes{}, [=](const auto& gemm) {
-        return required(plan_wgmma(gemm, tiling(gemm.k()))).plan;
-      }));
+  add("wgmma" + suffix, 90,
+      gemm_planners(NarrowTypes{}, [=](const auto& gemm) { return forced(gemm, tiling(gemm.k())); }));
+  if (cluster == 1) {
+    add("wgmma" + suffix + "_gathered", 90, gemm_planners(NarrowTypes{}, [=](const auto& gemm) {
+          const bool splits = gemm.k() >= least_depth_to_split / 2;
+          return forced(gemm, {.tile = tile, .parts = splits ? 2 : 1, .gathers = splits});
+        }));
+  }
   if (tile >= split_f16_tiles) return;
   add("split_f16" + suffix, 90, gemm_planners(Types<float, Complex32>{}, [=](const auto& gemm) {
         return required(plan_split_f16(gemm, {}, rated_card(), tiling(gemm.k()))).plan;
@@ -69,8 +80,10 @@ void add_pipelined_dmma_tile(int tile) {
 }
 
 void add_ozaki(const std::string& name, double (*workspace_limit)(double)) {
-  add(name, 75, gemm_planners(WideTypes{}, [=](const auto& gemm) {
-        return required(plan_ozaki(gemm, {}, {.workspace_limit_bytes = workspace_limit(operand_bytes(gemm))}))
+  add(name, 75, gemm_planners(Types<double, Complex64, Complex32>{}, [=](const auto& gemm) {
+        return required(plan_ozaki(
+                            gemm, {.survey = Survey::always,
+                                   .ozaki = {.workspace_limit_bytes = workspace_limit(operand_bytes(gemm))}}))
             .plan;
       }));
 }
@@ -82,6 +95,7 @@ void add_ozaki(const std::string& name, double (*workspace_limit)(double)) {
   for (int tile = 0; tile < std::ssize(mma_tiles); ++tile) add_mma_tile(tile);
   for (int tile = 0; tile < std::ssize(dmma_tiles<double>()); ++tile) add_dmma_tile(tile);
   for (int tile = 0; tile < std::ssize(pipelined_dmma_tiles<double>()); ++tile) add_pipelined_dmma_tile(tile);
+  add("by_vectors", 75, gemm_planners(FloatTypes{}, [](const auto& gemm) { return plan_by_vectors(gemm); }));
   add_ozaki("ozaki_whole", [](double /*operand_bytes*/) { return 1e12; });
   add_ozaki("ozaki_slabs", [](double operand_bytes) { return operand_bytes / 2; });
   return true;

@@ -80,6 +80,22 @@ TEST_P(Library, ASystemThatFailsSpoilsNoOtherOfItsBatch) {
   });
 }
 
+// Members that are more than their rows, and lie with gaps, are copied row by row.
+TEST_P(Library, SolvesManySystemsWithOneMatrixAndLeavesTheGaps) {
+  for_each_storage([](const Storage& storage) {
+    const TestMatrix a(storage, {{0, 2}, {4, 0}});
+    std::vector<Numbers> members(10);
+    for (int i = 0; i < 10; ++i) members[i] = {{2.0 * i, 2}, {8, 4.0 * i}};
+    const TestStack b(storage, members);
+    ASSERT_EQ(podium_solve_batched(storage.type, storage.order, 2, 2, a.data(), a.ld(), 0, b.data(), b.ld(),
+                                   2 * b.stride(), b.data(), b.ld(), 2 * b.stride(), 5, nullptr, nullptr),
+              PODIUM_OK)
+        << podium_last_error();
+    for (int i = 0; i < 10; ++i)
+      EXPECT_EQ(b[i], (i % 2 == 0 ? Numbers{{2, 1.0 * i}, {1.0 * i, 1}} : members[i])) << i;
+  });
+}
+
 TEST_P(Library, DecomposesABatchAroundAMatrixWithNan) {
   for_each_storage([](const Storage& storage) {
     const TestStack a(

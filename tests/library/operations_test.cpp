@@ -200,7 +200,7 @@ TEST_P(Library, DecomposesTallAndWideMatrices) {
 
 TEST_P(Library, GivesThinFactorsOrNoneOfADeficientMatrix) {
   for_each_storage([](const Storage& storage) {
-    for (const auto& [m, n] : {std::pair(1, 5), {4, 4}, {3, 70}, {67, 18}}) {
+    for (const auto& [m, n] : {std::pair(1, 5), {4, 4}, {3, 70}, {67, 18}, {1100, 3}, {3, 1100}}) {
       Numbers matrix = random_numbers(storage.type, m, n, 1);
       for (auto& row : matrix) row[0] = row[1];
       matrix[0] = matrix[m - 1];
@@ -220,6 +220,21 @@ TEST_P(Library, GivesThinFactorsOrNoneOfADeficientMatrix) {
                 PODIUM_OK);
       EXPECT_LE(distance(alone.numbers(), s.numbers()), 8 * (m + n) * epsilon(storage.type));
     }
+  });
+}
+
+TEST_P(Library, GivesThinFactorsOfALongMatrix) {
+  for_each_storage([](const Storage& storage) {
+    const Numbers matrix = random_numbers(storage.type, 1100, 5, 1);
+    const TestMatrix a(storage, matrix);
+    const TestMatrix s(real_rows(storage), 1, 5);
+    const TestMatrix u(storage, 1100, 5);
+    const TestMatrix vh(storage, 5, 5);
+    ASSERT_EQ(podium_svd_thin(storage.type, storage.order, 1100, 5, a.data(), a.ld(), s.data(), u.data(),
+                              u.ld(), vh.data(), vh.ld(), nullptr),
+              PODIUM_OK)
+        << podium_last_error();
+    expect_svd(storage.type, matrix, s.numbers()[0], u.numbers(), vh.numbers());
   });
 }
 

@@ -19,7 +19,7 @@ TEST_F(CommandsOnGpu, UseBestAndGiveTheRightAnswers) {
   }
   for (const auto& [arguments, values] :
        {std::pair("multiply A A", Values{7.25, 5, 5, 7.25}), std::pair("solve A b", Values{1.5, 2}),
-        std::pair("svd A", Values{3.5, 1.5})}) {
+        std::pair("svd A", Values{3.5, 1.5}), std::pair("svd A --vectors none", Values{3.5, 1.5})}) {
     EXPECT_THAT(matrix_in(answer(arguments)).values, near(values));
     EXPECT_THAT(box.errors_so_far(), HasSubstr(" by best "));
   }

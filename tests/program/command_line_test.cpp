@@ -27,7 +27,7 @@ void PrintTo(const Refusal& refusal, std::ostream* out) { *out << refusal.argume
 const std::vector<Refusal> refusals = {
     {"frobnicate", "the commands are run, check, list, doctor"},
     {"run --frobnicate", "--frobnicate"},
-    {"run gem", "neither a suite (data, doubles, full, library, llm, portable, quick, shapes"},
+    {"run gem", "neither a suite (batches, data, doubles, full, library, llm, portable, quick, shapes"},
     {"run gemm --variants fast", "unknown gemm variant 'fast'; choose from sequential, openblas"},
     {"run solve --variants naive", "unknown solve variant 'naive'"},
     {"run gemm --variants ''", "--variants is empty"},

@@ -59,10 +59,11 @@ TEST(Suite, IsReadAsWindowsSavesIt) {
 
 TEST(Suite, ACopyOfEachBuiltInOneRuns) {
   for (const std::string name :
-       {"quick", "full", "shapes", "vendors", "doubles", "library", "portable", "data", "llm"}) {
+       {"quick", "full", "shapes", "vendors", "doubles", "library", "portable", "data", "llm", "batches"}) {
     Sandbox box;
     box.write("copy.json", box.run(R"("$podium" list )" + name).out);
-    const Outcome outcome = box.run(podium_run + "copy.json --size 8 --mode cold --variants sequential");
+    const Outcome outcome = box.run(podium_run + "copy.json --size 8 --mode cold --variants sequential" +
+                                    (name == "batches" ? " --batch 2" : ""));
     ASSERT_EQ(outcome.status, 0) << outcome;
     EXPECT_THAT(passed_rows(box.results()), Contains(HasSubstr(" 8x8"))) << name;
   }

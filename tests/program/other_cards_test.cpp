@@ -86,13 +86,13 @@ TEST_F(OtherCard, ASubmissionOnItTakesABatch) {
   EXPECT_TRUE(row(box.results(), "many").median_s) << outcome;
 }
 
-TEST_F(OtherCard, ItsBuiltInVariantsDeclineBatchesAndFewerVectors) {
-  const Outcome outcome = run("svd --size 9x4 --batch 1,2 --vectors thin --variants openblas,best");
+TEST_F(OtherCard, ABuiltInVariantMayDeclineBatchesAndFewerVectors) {
+  const Outcome outcome = run("svd --size 9x4 --batch 1,2 --vectors thin --variants openblas,gram");
   ASSERT_EQ(outcome.status, 0) << outcome;
   std::vector<std::string> reasons;
   for (const Record& record : box.results().records) {
-    EXPECT_EQ(record.verdict, record.variant == "best" ? Verdict::unsupported : Verdict::passed);
-    if (record.variant == "best") reasons.push_back(record.reason);
+    EXPECT_EQ(record.verdict, record.variant == "gram" ? Verdict::unsupported : Verdict::passed);
+    if (record.variant == "gram") reasons.push_back(record.reason);
   }
   EXPECT_THAT(reasons, testing::ElementsAre("gives only full vectors", "takes no batches"));
 }

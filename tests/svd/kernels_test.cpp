@@ -78,6 +78,20 @@ TEST_F(SvdKernels, ReduceAMatrixBeyondSharedMemoryWithoutEmulationIfToldSo) {
   EXPECT_LT(largest_defect<Complex32>(), 500);
 }
 
+TEST_F(SvdKernels, ThinFactorsOfALongMatrixTakeTheGramRouteUnlessItIsIllConditioned) {
+  for (const auto& [pattern, route] :
+       {std::pair("uniform", "Gram matrix in 64 bits"), {"rank_deficient", "bidiagonal"}}) {
+    for (Task task : {svd_task(f32, 30000, 70, pattern), svd_task(cf32, 40, 9000, pattern)}) {
+      task.vectors = Vectors::thin;
+      load(task);
+      const Plan plan = plan_of("best");
+      EXPECT_EQ(run(plan).name, route);
+      EXPECT_EQ(judge().reason, "") << pattern;
+      EXPECT_LT(plan.workspace_bytes, 12 * inputs[0].data_bytes);
+    }
+  }
+}
+
 TEST_F(SvdKernels, LeaveNoNumberForNanOrANormThatOverflows) {
   for (const char* variant : {"jacobi", "gram", "bidiagonal", "best"}) {
     load(svd_task(f32, 70, 50, "nan_entry"));

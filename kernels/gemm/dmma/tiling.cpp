@@ -18,8 +18,9 @@ constexpr double second_kernel = 2500;
 constexpr double card_bytes_per_clock = 1500;
 
 template <class T>
-double expected_clocks(const Gemm<T>& gemm, const RatedCard& card, const DmmaTile& tile, Index parts) {
-  const Index blocks = ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n) * parts;
+double expected_clocks(const Gemm<T>& gemm, const RatedCard& card, const DmmaTile& tile, Index parts,
+                       Index members) {
+  const Index blocks = ceil_div(gemm.m(), tile.m) * ceil_div(gemm.n(), tile.n) * parts * members;
   const auto steps = static_cast<double>(ceil_div(ceil_div(gemm.k(), tile.k), parts));
   const Index queue = ceil_div(blocks, card.multiprocessors);
   const Index resident = std::min<Index>(tile.blocks, card.shared_bytes / tile.shared_bytes(sizeof(T)));
@@ -48,7 +49,8 @@ double expected_clocks(const Gemm<T>& gemm, const RatedCard& card, const Pipelin
 }  // namespace
 
 template <class T>
-DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const RatedCard& card, double workspace_limit_bytes) {
+DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const RatedCard& card, double workspace_limit_bytes,
+                              Index members) {
   constexpr auto tiles = dmma_tiles<T>();
   const double part_bytes = static_cast<double>(gemm.m() * round_up(gemm.n(), 2)) * sizeof(T);
   DmmaTiling best{.clocks = std::numeric_limits<double>::infinity()};
@@ -58,11 +60,11 @@ DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const RatedCard& card, double
     for (int parts = 1; parts <= 256; parts += 1 + parts / 8) {
       if (parts > 1 && (parts * tile.k * 4 > gemm.k() || parts * part_bytes + 256 >= workspace_limit_bytes))
         break;
-      const double clocks = expected_clocks(gemm, card, tile, parts);
+      const double clocks = expected_clocks(gemm, card, tile, parts, members);
       if (clocks < best.clocks) best = {index, parts, clocks};
     }
   }
-  if (card.arch != 90 || !suits_pipelined_dmma(gemm)) return best;
+  if (card.arch != 90 || members > 1 || !suits_pipelined_dmma(gemm)) return best;
   for (int index = 0; index < std::ssize(pipelined_dmma_tiles<T>()); ++index) {
     const double clocks = expected_clocks(gemm, card, pipelined_dmma_tiles<T>().at(index));
     if (clocks < best.clocks) best = {.tile = index, .clocks = clocks, .pipelined = true};
@@ -92,10 +94,21 @@ CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options, co
   return {plan_dmma(gemm, tiling, options), tiling.clocks};
 }
 
+template <class T>
+CostedPlan plan_dmma_batch(const Batch<Gemm<T>>& batch, const RatedCard& card) {
+  const DmmaTiling tiling = choose_dmma_tiling(batch.first, card, 0, batch.count);
+  return {{.run = [=](Workspace /*workspace*/, StreamHandle stream) { run_dmma(batch, tiling.tile, stream); },
+           .route = plan_dmma(batch.first, tiling).route},
+          tiling.clocks};
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PODIUM_INSTANTIATE(T)                                                                  \
-  template DmmaTiling choose_dmma_tiling(const Gemm<T>&, const RatedCard&, double);            \
+  template CostedPlan plan_dmma_batch(const Batch<Gemm<T>>&, const RatedCard&);                \
+  template DmmaTiling choose_dmma_tiling(const Gemm<T>&, const RatedCard&, double, Index);     \
   template CostedPlan plan_fastest_dmma(const Gemm<T>&, const GemmOptions&, const RatedCard&); \
   template Plan plan_dmma(const Gemm<T>&, const DmmaTiling&, const GemmOptions&);
+// NOLINTEND(bugprone-macro-parentheses)
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -52,7 +52,8 @@ struct DmmaTiling {
 };
 
 template <class T>
-DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const RatedCard& card, double workspace_limit_bytes);
+DmmaTiling choose_dmma_tiling(const Gemm<T>& gemm, const RatedCard& card, double workspace_limit_bytes,
+                              Index members = 1);
 
 /// Enqueues the kernel. It does nothing if `only_if` points to 0.
 template <class T>
@@ -60,10 +61,16 @@ void run_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, Workspace workspace
               const GemmOptions& options, const int* only_if = nullptr);
 
 template <class T>
+void run_dmma(const Batch<Gemm<T>>& batch, int tile, StreamHandle stream);
+
+template <class T>
 Plan plan_dmma(const Gemm<T>& gemm, const DmmaTiling& tiling, const GemmOptions& options = {});
 
 template <class T>
 CostedPlan plan_fastest_dmma(const Gemm<T>& gemm, const GemmOptions& options = {},
                              const RatedCard& card = rated_card());
+
+template <class T>
+CostedPlan plan_dmma_batch(const Batch<Gemm<T>>& batch, const RatedCard& card = rated_card());
 
 }  // namespace podium

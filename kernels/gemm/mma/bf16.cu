@@ -3,6 +3,6 @@
 
 namespace podium {
 
-template void run_mma(const Gemm<BFloat16>&, int, const PartialSums<float>&, StreamHandle, bool);
+template void run_mma(const Batch<Gemm<BFloat16>>&, int, const PartialSums<float>&, StreamHandle, bool);
 
 }  // namespace podium

@@ -3,6 +3,6 @@
 
 namespace podium {
 
-template void run_mma(const Gemm<Half>&, int, const PartialSums<float>&, StreamHandle, bool);
+template void run_mma(const Batch<Gemm<Half>>&, int, const PartialSums<float>&, StreamHandle, bool);
 
 }  // namespace podium

@@ -10,7 +10,7 @@ namespace podium {
 
 template <class T, int index, bool a_k_contiguous, bool b_k_contiguous, bool turing>
 __global__ void __launch_bounds__(mma_tiles[index].threads(), mma_tiles[index].blocks)
-    mma_kernel(Gemm<T> gemm, MmaGrid grid, PartialSums<float> partial) {
+    mma_kernel(Batch<Gemm<T>> batch, MmaGrid grid, PartialSums<float> partial) {
   if constexpr (turing || compiled_arch >= 80) {
     constexpr MmaTile tile = mma_tiles[index];
     using A = StagedTile<T, tile.m, a_k_contiguous>;
@@ -21,8 +21,9 @@ __global__ void __launch_bounds__(mma_tiles[index].threads(), mma_tiles[index].b
     const int row = warp_index() / (tile.n / tile.warp_n) * tile.warp_m;
     const int col = warp_index() % (tile.n / tile.warp_n) * tile.warp_n;
 
-    // An item is a tile of C and a part of k.
+    // An item is a tile of C and a part of k or a member.
     const auto pipeline_for = [&](const TilePosition& at) {
+      const Gemm<T> gemm = batch[at.part];
       const int first_step = grid.stretch(at.part).first_step;
       return MmaPipeline<A, B, tile.threads()>(source_of<A>(gemm.a, Index{at.row} * tile.m, first_step),
                                                source_of<B>(gemm.b, Index{at.col} * tile.n, first_step),
@@ -44,7 +45,7 @@ __global__ void __launch_bounds__(mma_tiles[index].threads(), mma_tiles[index].b
       if (turing) start(item);
       pipeline_for(at).template run<turing>(warp, grid.stretch(at.part), grid.stages);
       if (!turing && item + gridDim.x < grid.order.count) start(item + gridDim.x);
-      store_sums(warp.sums, gemm, partial, at.part, Index{at.row} * tile.m + row,
+      store_sums(warp.sums, batch[at.part], partial, at.part, Index{at.row} * tile.m + row,
                  Index{at.col} * tile.n + col, shared + (turing ? 0 : tile.stage_bytes()));
       __syncthreads();
     }
@@ -52,16 +53,18 @@ __global__ void __launch_bounds__(mma_tiles[index].threads(), mma_tiles[index].b
 }
 
 template <class T>
-void run_mma(const Gemm<T>& gemm, int tile, const PartialSums<float>& partial, StreamHandle stream,
+void run_mma(const Batch<Gemm<T>>& batch, int tile, const PartialSums<float>& partial, StreamHandle stream,
              bool follows_kernel) {
-  const MmaGrid grid(mma_tiles.at(tile), gemm.m(), gemm.n(), gemm.k(), row_bytes / sizeof(T), partial.parts);
+  const Gemm<T>& gemm = batch.first;
+  const MmaGrid grid(mma_tiles.at(tile), gemm.m(), gemm.n(), gemm.k(), row_bytes / sizeof(T), partial.parts,
+                     static_cast<int>(batch.count));
   Launch how = grid.launch(mma_tiles.at(tile), stream, follows_kernel);
   how.blocks = std::min(how.blocks, Index{card().multiprocessors} * mma_tiles.at(tile).blocks);
   with_index<mma_tiles.size()>(tile, [&](auto index) {
     with_layouts(gemm, [&](auto a, auto b) {
       with_mma_form<T>([&](auto turing) {
         launch(mma_kernel<T, decltype(index)::value, decltype(a)::value, decltype(b)::value, turing>, how,
-               gemm, grid, partial);
+               batch, grid, partial);
       });
     });
   });

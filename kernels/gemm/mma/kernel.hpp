@@ -8,7 +8,7 @@ namespace podium {
 
 /// k must not be zero.
 template <class T>
-void run_mma(const Gemm<T>& gemm, int tile, const PartialSums<float>& partial, StreamHandle stream,
+void run_mma(const Batch<Gemm<T>>& batch, int tile, const PartialSums<float>& partial, StreamHandle stream,
              bool follows_kernel);
 
 }  // namespace podium

@@ -24,16 +24,17 @@ struct Stretch {
 
 /// The blocks of a launch: one for each tile of C and each part of k.
 struct MmaGrid {
-  MmaGrid(const MmaTile& tile, Index m, Index n, Index k, int step_depth, int parts)
-      : order(ceil_div(m, tile.m), ceil_div(n, tile.n), parts, 16),
+  MmaGrid(const MmaTile& tile, Index m, Index n, Index k, int step_depth, int parts, int members = 1)
+      : order(ceil_div(m, tile.m), ceil_div(n, tile.n), parts * members, 16),
         steps(static_cast<int>(ceil_div(k, step_depth))),
         part_steps(ceil_div(steps, parts)),
+        part_pitch(members > 1 ? 0 : part_steps),
         depth(step_depth),
         last_depth(static_cast<int>((k - 1) % step_depth + 1)),
         stages(tile.stages(card())) {}
 
   [[nodiscard]] __device__ __forceinline__ Stretch stretch(int part) const {
-    const int first = part * part_steps;
+    const int first = part * part_pitch;
     return {first, min(part_steps, steps - first), first + part_steps < steps ? depth : last_depth};
   }
 
@@ -48,6 +49,7 @@ struct MmaGrid {
   TileOrder order;
   int steps;
   int part_steps;
+  int part_pitch;  ///< The members of a batch take the place of the parts.
   int depth;
   int last_depth;
   int stages;

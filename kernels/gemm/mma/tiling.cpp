@@ -12,8 +12,8 @@ constexpr double block_overhead = 2500;
 constexpr double second_kernel = 4000;
 
 double expected_clocks(const MmaWork& work, const MmaTile& tile, int parts, const RatedCard& card) {
-  const Index queue =
-      ceil_div(ceil_div(work.m, tile.m) * ceil_div(work.n, tile.n) * parts, card.multiprocessors);
+  const Index queue = ceil_div(ceil_div(work.m, tile.m) * ceil_div(work.n, tile.n) * parts * work.members,
+                               card.multiprocessors);
   const auto waves = static_cast<double>(ceil_div(queue, tile.blocks));
   const auto steps = static_cast<double>(ceil_div(work.steps, parts));
 
@@ -27,7 +27,8 @@ double expected_clocks(const MmaWork& work, const MmaTile& tile, int parts, cons
   const double storing = 4.0 * tile.m * tile.n / stored_bytes_per_clock;
   const double busy = static_cast<double>(queue) * (steps * step + storing);
   const double waiting = waves * steps * memory_latency / std::max(tile.stages(card) - 1, 1);
-  const double streaming = static_cast<double>((work.m + work.n) * work.steps * row_bytes) / card.bytes;
+  const double streaming =
+      static_cast<double>(work.members * (work.m + work.n) * work.steps * row_bytes) / card.bytes;
 
   const double partial_bytes = 4.0 * static_cast<double>(parts * work.m * work.n);
   return std::max({busy, waiting, streaming}) + waves * block_overhead +

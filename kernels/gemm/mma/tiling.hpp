@@ -42,6 +42,7 @@ struct MmaWork {
   /// The tensor cores' clocks for one step of one element of C.
   double element_clocks = 0;
   double workspace_limit_bytes = 0;
+  Index members = 1;
 };
 
 /// The best number of parts of k for a tile.

@@ -22,8 +22,9 @@ int leading_bit(Int128 x) { return std::ilogb(static_cast<double>(x)); }
 
 }  // namespace
 
+// The highest limb has 41 bits or 42, so that it alone gives a sum's quotient by P.
 Limbs::Product::Product(Int128 product)
-    : limb_bits(leading_bit(product) / 3 + 1),
+    : limb_bits((leading_bit(product) - 40) / 2),
       limbs(weight(product)),
       inverse(1 / static_cast<double>(product)) {}
 
@@ -33,7 +34,7 @@ Limbs Limbs::Product::weight(Int128 x) const {
 }
 
 IntegerLimbs::Product::Product(Int128 product)
-    : shift(4 * bits - 1 - leading_bit(product)),
+    : shift(3 * bits + 29 - leading_bit(product)),
       limbs(weight(product)),
       inverse(static_cast<std::int32_t>((std::int64_t{1} << 59) / limbs[3])),
       unshift(std::ldexp(1.0, -shift)) {}
@@ -58,9 +59,9 @@ Basis<T, Sum>::Basis(int count) : product(product_of_moduli<T>(count)) {
   }
 }
 
-template struct Basis<double, Limbs>;
-template struct Basis<double, IntegerLimbs>;
-template struct Basis<Complex64, Limbs>;
-template struct Basis<Complex64, IntegerLimbs>;
+#define PODIUM_INSTANTIATE(T)      \
+  template struct Basis<T, Limbs>; \
+  template struct Basis<T, IntegerLimbs>;
+PODIUM_FOR_OZAKI_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -1,4 +1,4 @@
-// The way back from residues to an integer, by the Chinese remainder theorem. The integer has up to 120 bits.
+// The way back from residues to an integer, by the Chinese remainder theorem. The integer has up to 126 bits.
 // It is summed in f64 limbs where the card's f64 is fast, and else in integer ones.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 namespace podium {
 
-/// An integer as the sum of three doubles of at most 40 bits each, so that the products of such numbers with
+/// An integer as the sum of three doubles of at most 42 bits each, so that the products of such numbers with
 /// residues, and their sums, are exact.
 struct Limbs {
   using Factor = double;
@@ -47,10 +47,10 @@ struct Limbs::Product {
   double inverse;
 };
 
-/// The same in four signed limbs that are 30 bits apart. Weights have 32 bits, and their sums 64, so nothing
+/// The same in four signed limbs that are 32 bits apart. Weights have 32 bits, and their sums 64, so nothing
 /// is carried until the end.
 struct IntegerLimbs {
-  static constexpr int bits = 30;
+  static constexpr int bits = 32;
   using Factor = int;
   using Weight = std::array<std::int32_t, 4>;
   struct Product;
@@ -62,8 +62,8 @@ struct IntegerLimbs {
   }
 };
 
-/// All numbers are shifted left, until P fills the highest limb. That limb alone then gives a sum's quotient
-/// by P.
+/// All numbers are shifted left, until P has 30 bits in the highest limb. That limb alone then gives a sum's
+/// quotient by P.
 struct IntegerLimbs::Product {
   explicit Product(Int128 product);
 
@@ -96,14 +96,14 @@ struct Basis {
 
 /// One for each level of the guard.
 template <class T, class Sum>
-using Bases = std::array<Basis<T, Sum>, 2>;
+using Bases = std::array<Basis<T, Sum>, 3>;
 
 template <class T>
 using AnyBases = std::variant<Bases<T, Limbs>, Bases<T, IntegerLimbs>>;
 
 template <class T, class Sum>
 Bases<T, Sum> make_bases(int moduli) {
-  return {Basis<T, Sum>(moduli), Basis<T, Sum>(moduli + 1)};
+  return {Basis<T, Sum>(moduli), Basis<T, Sum>(moduli + 1), Basis<T, Sum>(moduli + 2)};
 }
 
 }  // namespace podium

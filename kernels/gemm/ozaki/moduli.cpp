@@ -6,16 +6,16 @@ namespace podium {
 namespace {
 
 template <class T>
-constexpr std::array<int, most_moduli<T>> values() {
+constexpr auto values() {
   if constexpr (is_complex<T>) {
-    return {241, 233, 229, 221, 205, 197, 193, 181, 173, 157, 149, 137, 113, 109, 101, 97};
+    return std::array{241, 233, 229, 221, 205, 197, 193, 181, 173, 157, 149, 137, 113, 109, 101, 97, 89};
   } else {
-    return {256, 255, 253, 251, 247, 241, 239, 233, 229, 227, 223, 217, 211, 199, 197};
+    return std::array{256, 255, 253, 251, 247, 241, 239, 233, 229, 227, 223, 217, 211, 199, 197, 193};
   }
 }
 
 Folding make_folding(int multiple, int p) {
-  Folding folding{.bias = static_cast<unsigned>((p - entry_offset % p) * multiple % p)};
+  Folding folding{.bias = static_cast<unsigned>((p - static_cast<int>(entry_offset % p)) * multiple % p)};
   for (int byte = 0, weight = multiple; byte < 8; ++byte, weight = weight * 256 % p)
     folding.weights[byte / 4] |= static_cast<unsigned>(weight) << (8 * (byte % 4));
   return folding;
@@ -63,7 +63,6 @@ double norm_limit(int count) {
   template const Moduli<T>& moduli();        \
   template Int128 product_of_moduli<T>(int); \
   template double norm_limit<T>(int);
-PODIUM_INSTANTIATE(double)
-PODIUM_INSTANTIATE(Complex64)
+PODIUM_FOR_OZAKI_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

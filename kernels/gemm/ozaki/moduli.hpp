@@ -8,11 +8,13 @@
 
 namespace podium {
 
-/// The fewest moduli whose product leaves room for f64's accuracy. The guard may add one.
+/// The fewest moduli whose product leaves room for the type's accuracy. The guard may add two.
 template <class T>
-inline constexpr int usual_moduli = is_complex<T> ? 15 : 14;
+inline constexpr int usual_moduli = sizeof(Real<T>) == 4 ? 7
+                                    : is_complex<T>      ? 15
+                                                         : 14;
 template <class T>
-inline constexpr int most_moduli = usual_moduli<T> + 1;
+inline constexpr int most_moduli = usual_moduli<T> + 2;
 
 /// Where −1 has a square root j, (re + j·im) and (re − j·im) each multiply on their own. So a complex number
 /// has two residues for each modulus, and needs two products, not three or four.
@@ -20,7 +22,7 @@ template <class T>
 inline constexpr int planes_per_modulus = is_complex<T> ? 2 : 1;
 
 /// Added to a scaled entry to make it positive.
-inline constexpr std::int64_t entry_offset = std::int64_t{1} << 60;
+inline constexpr std::uint64_t entry_offset = std::uint64_t{1} << 63U;
 
 /// Folds a 64-bit number, to which `entry_offset` was added, into a small one that is congruent to a multiple
 /// of it: `bias` plus the dot product of its bytes with those of `weights`.
@@ -44,6 +46,8 @@ struct Moduli {
 /// Pairwise coprime, at most 256, and largest first.
 template <class T>
 const Moduli<T>& moduli();
+
+#define PODIUM_FOR_OZAKI_TYPES(APPLY) APPLY(double) APPLY(Complex64) APPLY(Complex32)
 
 __extension__ using Int128 = __int128;
 

@@ -37,13 +37,15 @@ __device__ __forceinline__ void rebuild_group(const Slab<T>& slab, const Basis<T
       next += slab.product.plane_bytes();
     }
   }
-  const double limit = slab.levels.norm_limits[level];
-  const double row_unscale = unscale_of(slab.inverse_norms[0][row], limit);
+  const double limit = slab.levels.rules.norm_limits[level];
+  const double row_unscale = unscale_of(slab.inverse_norms[slab.first_lines[0] + row], limit);
   const auto cols = static_cast<int>(min(slab.gemm.n() - left, Index{ProductPlanes::group}));
   double unscales[entries];
 #pragma unroll
   for (int e = 0; e < entries; ++e)
-    unscales[e] = row_unscale * unscale_of(slab.inverse_norms[1][left + min(lane + 32 * e, cols - 1)], limit);
+    unscales[e] =
+        row_unscale *
+        unscale_of(slab.inverse_norms[slab.first_lines[1] + left + min(lane + 32 * e, cols - 1)], limit);
 
   using Factor = typename Sum::Factor;
   Sum re[entries] = {};
@@ -79,13 +81,14 @@ __global__ void __launch_bounds__(threads, is_complex<T> ? 2 : 4)
                    unsigned row_groups) {
   await_previous_kernel();
   admit_next_kernel();
-  const int level = slab.guard->level(slab.levels);
+  const int level = slab.guard->planes / planes_per_modulus<T> - slab.levels.moduli;
   const auto warp = static_cast<unsigned>(grid_thread() / 32);
   const Index row = warp / row_groups;
   const Index left = Index{warp % row_groups} * ProductPlanes::group;
   if (row >= slab.gemm.m()) return;
   if (level == 0) rebuild_group<0>(slab, bases[0], row, left);
   if (level == 1) rebuild_group<1>(slab, bases[1], row, left);
+  if (level == 2) rebuild_group<2>(slab, bases[2], row, left);
 }
 
 }  // namespace
@@ -104,7 +107,7 @@ void rebuild_product(const Slab<T>& slab, const AnyBases<T>& bases, StreamHandle
       bases);
 }
 
-template void rebuild_product(const Slab<double>&, const AnyBases<double>&, StreamHandle);
-template void rebuild_product(const Slab<Complex64>&, const AnyBases<Complex64>&, StreamHandle);
+#define PODIUM_INSTANTIATE(T) template void rebuild_product(const Slab<T>&, const AnyBases<T>&, StreamHandle);
+PODIUM_FOR_OZAKI_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

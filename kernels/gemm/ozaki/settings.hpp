@@ -7,7 +7,7 @@ namespace podium {
 struct OzakiSettings {
   /// By default 2.5 times the operands. What the card has free lowers it.
   std::optional<double> workspace_limit_bytes;
-  /// Takes the extra modulus for every input, and so errs far less than a native product.
+  /// Takes an extra modulus for every input, and so errs far less than a native product.
   bool most_accurate = false;
 
   // For tests: these make the result wrong.

@@ -5,16 +5,13 @@
 namespace podium {
 namespace {
 
-constexpr Index least_slab = ozaki_tile.y_lines;
-static_assert(least_slab == ozaki_tile.x_lines * ozaki_tile.cluster);
+constexpr Index least_slab = plane_tile.y_lines;
+static_assert(least_slab == plane_tile.x_lines * plane_tile.cluster);
 
 /// Beyond this, the rows of a factor's planes would not be counted in 32 bits.
 constexpr double most_bytes = 0x1p37;
 
-// A rough model, in clocks of a multiprocessor that does f64. Power keeps the int8 units slower.
-constexpr double wgmma_step_clocks = 1260;
-constexpr double share_of_mma_rate = 0.8;
-constexpr double tile_overhead = 2400;
+// A rough model, in clocks of a multiprocessor.
 constexpr double share_of_bandwidth = 0.83;
 constexpr double guard_overhead = 12000;
 constexpr double slab_overhead = 8000;
@@ -23,14 +20,14 @@ constexpr double rejection_overhead = 36000;
 }  // namespace
 
 template <class T>
-std::optional<SlabShape> choose_slabs(const Gemm<T>& gemm, double workspace_limit_bytes) {
+std::optional<SlabShape> choose_slabs(const Gemm<T>& gemm, bool surveys, double workspace_limit_bytes) {
   const auto narrower = [](Index whole, Index now) {
     const Index evenly = round_up(ceil_div(whole, ceil_div(whole, now) + 1), least_slab);
     return std::min(evenly, round_up(now, least_slab) - least_slab);
   };
   for (SlabShape shape{gemm.m(), gemm.n()};;) {
     Workspace needed;
-    OzakiBuffers<T>(gemm, shape, needed);
+    OzakiBuffers<T>(gemm, shape, surveys, needed);
     if (static_cast<double>(needed.used_bytes()) < std::min(workspace_limit_bytes, most_bytes)) return shape;
     if (std::max(shape.rows, shape.cols) <= least_slab) return std::nullopt;
     if (shape.rows >= shape.cols) {
@@ -46,14 +43,9 @@ double expected_clocks(const Gemm<T>& gemm, const SlabShape& shape, const RatedC
   constexpr Index planes = planes_per_modulus<T> * usual_moduli<T>;
   const Index row_slabs = ceil_div(gemm.m(), shape.rows);
   const Index col_slabs = ceil_div(gemm.n(), shape.cols);
-  const Index tile_pairs = planes * ceil_div(shape.rows, least_slab) * ceil_div(shape.cols, least_slab);
-  const auto waves =
-      static_cast<double>(ceil_div(tile_pairs, ceil_div(card.multiprocessors, ozaki_tile.cluster)));
   const auto steps = static_cast<double>(ceil_div(gemm.k(), row_bytes));
-  const double step_clocks =
-      card.arch == 90 ? wgmma_step_clocks
-                      : ozaki_tile.x_lines * ozaki_tile.y_lines * row_bytes / (share_of_mma_rate * card.int8);
-  const double multiplying = waves * (steps * step_clocks + tile_overhead) + slab_overhead;
+  const double multiplying =
+      plane_product_clocks(shape.rows, shape.cols, gemm.k(), planes, card) + slab_overhead;
 
   const auto m = static_cast<double>(gemm.m());
   const auto n = static_cast<double>(gemm.n());
@@ -70,11 +62,10 @@ double rejection_clocks(const Gemm<T>& gemm, const RatedCard& card) {
                                   (share_of_bandwidth * card.bytes);
 }
 
-#define PODIUM_INSTANTIATE(T)                                             \
-  template double rejection_clocks(const Gemm<T>&, const RatedCard&);     \
-  template std::optional<SlabShape> choose_slabs(const Gemm<T>&, double); \
+#define PODIUM_INSTANTIATE(T)                                                   \
+  template double rejection_clocks(const Gemm<T>&, const RatedCard&);           \
+  template std::optional<SlabShape> choose_slabs(const Gemm<T>&, bool, double); \
   template double expected_clocks(const Gemm<T>&, const SlabShape&, const RatedCard&);
-PODIUM_INSTANTIATE(double)
-PODIUM_INSTANTIATE(Complex64)
+PODIUM_FOR_OZAKI_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -63,7 +63,7 @@ class SplitWarp {
 template <class T, bool turing>
 __global__ void __launch_bounds__(split_tile.threads(), split_tile.blocks)
     split_mma_kernel(Gemm<T> gemm, SplitBuffers<T> buffers, MmaGrid grid, PartialSums<T> partial,
-                     Guard* guard) {
+                     Guard* guard, const __grid_constant__ GuardRules rules) {
   if constexpr (turing || compiled_arch >= 80) {
     extern __shared__ __align__(1024) unsigned char shared[];
     const TilePosition at = grid.order.at(static_cast<int>(blockIdx.x));
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(split_tile.threads(), split_tile.blocks)
 
     await_previous_kernel();
     admit_next_kernel();
-    if (!guard->decide(buffers.depth, grid_thread() == 0)) return;
+    if (guard->decide(rules, grid_thread() == 0) == no_level) return;
     pipeline.start<turing>(stretch);
     pipeline.template run<turing>(warp, stretch, grid.stages);
 
@@ -99,18 +99,18 @@ __global__ void __launch_bounds__(split_tile.threads(), split_tile.blocks)
 
 template <class T>
 void multiply_split_by_mma(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const PartialSums<T>& partial,
-                           Guard* guard, StreamHandle stream) {
+                           Guard* guard, const GuardRules& rules, StreamHandle stream) {
   const MmaGrid grid(split_tile, buffers.a.lines, buffers.b.lines, buffers.a.ld, SplitA::depth,
                      partial.parts);
   with_mma_form<Half>([&](auto turing) {
     launch(split_mma_kernel<T, turing>, grid.launch(split_tile, stream, true), gemm, buffers, grid, partial,
-           guard);
+           guard, rules);
   });
 }
 
 #define PODIUM_INSTANTIATE(T)                                                                                \
   template void multiply_split_by_mma(const Gemm<T>&, const SplitBuffers<T>&, const PartialSums<T>&, Guard*, \
-                                      StreamHandle);
+                                      const GuardRules&, StreamHandle);
 PODIUM_INSTANTIATE(float)
 PODIUM_INSTANTIATE(Complex32)
 

@@ -90,7 +90,7 @@ struct Results {
   Index part_stride;
   SplitFactor a;
   SplitFactor b;
-  Index depth;
+  GuardRules rules;
   int stretch;
 };
 
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
   Ring<tile> ring(feed, shared);
   await_previous_kernel();
   admit_next_kernel();
-  if (!guard->decide(results.depth, blockIdx.x == 0 && threadIdx.x == 0)) return;
+  if (guard->decide(results.rules, grid_thread() == 0) == no_level) return;
 
   ring.run([&](const WorkItem& item) {
     const int top = item.x_line + warp_index() * 16;
@@ -146,8 +146,8 @@ __global__ void __launch_bounds__(Ring<tile>::threads, 1)
 
 template <class T>
 void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const WgmmaTiling& tiling,
-                    const PartialSums<T>& partial, Guard* guard, int spared_multiprocessors,
-                    StreamHandle stream) {
+                    const PartialSums<T>& partial, Guard* guard, const GuardRules& rules,
+                    int spared_multiprocessors, StreamHandle stream) {
   constexpr int parts = SplitBuffers<T>::parts;
   const bool whole = partial.parts == 1;
   const MatrixView<T> out = whole ? gemm.c : MatrixView<T>{partial.data, gemm.m(), partial.ld, partial.ld};
@@ -157,7 +157,7 @@ void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const W
                            parts * partial.part_stride,
                            buffers.a,
                            buffers.b,
-                           buffers.depth,
+                           rules,
                            stretch_for(buffers.depth)};
   const Feed feed = make_feed(buffers.a.factor(), buffers.b.factor(), tiling.shape(), spared_multiprocessors);
   with_index<split_f16_tiles>(tiling.tile, [&](auto tile) {
@@ -167,7 +167,7 @@ void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const W
 
 #define PODIUM_INSTANTIATE(T)                                                              \
   template void multiply_split(const Gemm<T>&, const SplitBuffers<T>&, const WgmmaTiling&, \
-                               const PartialSums<T>&, Guard*, int, StreamHandle);
+                               const PartialSums<T>&, Guard*, const GuardRules&, int, StreamHandle);
 PODIUM_INSTANTIATE(float)
 PODIUM_INSTANTIATE(Complex32)
 

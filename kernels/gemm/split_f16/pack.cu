@@ -13,18 +13,14 @@ constexpr int threads = 512;
 constexpr int most_lines = 16;
 constexpr int group = 8;  // Numbers that a thread takes together: four threads fill a packed row.
 constexpr int batch = 2;  // Groups whose loads are in flight together.
-constexpr unsigned highest_score = 0xffffffffU;
-
-// Within these exponents of a line's largest entry, the product of two lines' scales is a normal number.
-constexpr int lowest_exponent = -45;
-constexpr int highest_exponent = 60;
 
 template <class T>
 struct Job {
   Factor<T> from;
   SplitFactor to;
   int block_lines;
-  int side;  ///< 0 for A, 1 for B.
+  int side;          ///< 0 for A, 1 for B.
+  Index first_line;  ///< In the guard's arrays.
 
   [[nodiscard]] Index blocks() const { return ceil_div(from.lines, block_lines); }
 };
@@ -90,9 +86,11 @@ __device__ __forceinline__ void store_lines(const Group& values, const Job<T>& j
 
 template <class T>
 __global__ void __launch_bounds__(threads, 2)
-    pack_kernel(Job<T> first_job, Job<T> second_job, Index first_blocks, Guard* guard) {
+    pack_kernel(Job<T> first_job, Job<T> second_job, Index first_blocks, GuardBuffers guarding) {
   __shared__ unsigned largest[most_lines];
   __shared__ unsigned scores[most_lines];
+  __shared__ unsigned tiny_counts[most_lines];
+  Guard* const guard = guarding.guard;
   const Job<T> job = blockIdx.x < first_blocks ? first_job : second_job;
   const Index block = blockIdx.x < first_blocks ? blockIdx.x : blockIdx.x - first_blocks;
   admit_next_kernel();
@@ -119,7 +117,7 @@ __global__ void __launch_bounds__(threads, 2)
     __syncthreads();
     return totals[own];
   };
-  if (me < most_lines) largest[me] = scores[me] = 0;
+  if (me < most_lines) largest[me] = scores[me] = tiny_counts[me] = 0;
   __syncthreads();
 
   // Magnitudes compare as integers, with Inf and NaN above all.
@@ -160,40 +158,52 @@ __global__ void __launch_bounds__(threads, 2)
       store_lines(values[b], job, line, index + b * line_threads);
     }
   }
+  if (tiny > 0) atomicAdd(&tiny_counts[own], tiny);
   const unsigned score = gather(
       scores, 4 * small + tiny, [](unsigned x, unsigned y) { return x + y; },
       [](unsigned* to, unsigned x) { atomicAdd(to, x); });
-  if ((tiny > 0 || !in_range) && __ldcg(&guard->any_tiny) == 0) guard->any_tiny = 1;
   if (first_group != 0 || !real_line) return;
+  if ((tiny_counts[own] > 0 || !in_range) && __ldcg(&guard->findings[0]) == 0)
+    guard->findings[0] = Guard::inexact;
+  if (guarding.weights != nullptr) {
+    constexpr auto largest_byte = static_cast<float>(LineWeight::largest_byte);
+    const float size = same_bits<float>(bits);
+    const float doubt =
+        largest_byte * largest_byte * sqrtf(static_cast<float>(tiny_counts[own])) / (2 * size * scale);
+    guarding.inverse_norms[job.first_line + line] = scale;
+    guarding.weights[job.first_line + line] =
+        bits == 0 ? LineWeight{} : LineWeight{largest_byte / size, doubt, 1};
+  }
 
   // The padding was counted as small. A line of zeros has exact products, and needs no score.
   const auto padding = static_cast<unsigned>(job.to.ld / 2 - job.from.depth * SplitBuffers<T>::parts);
-  if (bits != 0 && (!in_range || guard->normwise == 0))
-    atomicMax(&guard->worst_scores[job.side], in_range ? score - 4 * padding : highest_score);
+  if (bits != 0) atomicMax(&guard->worst_scores[job.side], in_range ? score - 4 * padding : Guard::hopeless);
   const Index copies = job.to.lines / job.from.lines;
   for (Index copy = 0; copy < copies; ++copy)
     job.to.scales[copies * line + copy] = same_bits<float>((127 - 14 + exponent) << 23);
 }
 
 template <class T>
-Job<T> make_job(const Factor<T>& from, const SplitFactor& to, int side) {
+Job<T> make_job(const Factor<T>& from, const SplitFactor& to, int side, Index first_line) {
   const auto batches = static_cast<unsigned>(std::clamp<Index>(to.ld / 2 / group / (2 * batch), 32, threads));
   return {from, to, from.k_contiguous ? threads / static_cast<int>(std::bit_floor(batches)) : most_lines,
-          side};
+          side, first_line};
 }
 
 }  // namespace
 
 template <class T>
-void pack_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, Guard* guard, StreamHandle stream) {
-  Job<T> first = make_job(gemm.a, buffers.a, 0);
-  Job<T> second = make_job(gemm.b, buffers.b, 1);
+void pack_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const GuardBuffers& guarding,
+                StreamHandle stream) {
+  Job<T> first = make_job(gemm.a, buffers.a, 0, 0);
+  Job<T> second = make_job(gemm.b, buffers.b, 1, gemm.m());
   if (second.block_lines > first.block_lines) std::swap(first, second);  // The longer blocks start first.
   launch(pack_kernel<T>, {first.blocks() + second.blocks(), threads, stream}, first, second, first.blocks(),
-         guard);
+         guarding);
 }
 
-template void pack_split(const Gemm<float>&, const SplitBuffers<float>&, Guard*, StreamHandle);
-template void pack_split(const Gemm<Complex32>&, const SplitBuffers<Complex32>&, Guard*, StreamHandle);
+template void pack_split(const Gemm<float>&, const SplitBuffers<float>&, const GuardBuffers&, StreamHandle);
+template void pack_split(const Gemm<Complex32>&, const SplitBuffers<Complex32>&, const GuardBuffers&,
+                         StreamHandle);
 
 }  // namespace podium

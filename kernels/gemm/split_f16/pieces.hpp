@@ -1,6 +1,7 @@
-// The two kernels of `split_f16`, and the guard that passes between them.
+// The kernels of `split_f16`, and what passes between them.
 #pragma once
 
+#include "kernels/gemm/guard/survey.hpp"
 #include "kernels/gemm/split_k.hpp"
 #include "kernels/gemm/wgmma/tiling.hpp"
 
@@ -12,31 +13,21 @@ inline constexpr int numbers_per_row = 32;
 inline constexpr int high_slice = 0;
 inline constexpr int low_slice = 2;
 
-/// Decides on the device whether three f16 products reach f32's accuracy for this input.
-///
 /// Scaled so that its line's largest entry lies in [2^14, 2^15), a number keeps 23 bits unless it is *tiny*,
 /// below 2^-2; then it errs by up to 2^-25, and its products by up to 2^-10 each. Call it *small* below 2^8.
 /// A pair of lines has at least k − small_a − small_b products of 2^16 or more. So the tiny entries together
-/// cost less than u·Σ|a||b| if 4·small + tiny, each line's *score*, sums over the pair to at most 4k.
-struct Guard {
-  unsigned worst_scores[2];  ///< Of A's lines, and of B's. A line with Inf, NaN or an extreme scale has the
-                             ///< highest.
-  unsigned any_tiny;
-  int accepted;  ///< The product kernel sets this or the next, for the kernels that follow it.
-  int rejected;
-  int normwise;  ///< Errors of u·‖a‖·‖b‖ will do, so only Inf, NaN and extreme scales count.
+/// cost less than u·Σ|a||b| if 4·small + tiny, each line's score, sums over the pair to at most 4k.
+///
+/// A survey allows for the t tiny entries of a line as t independent errors, which cost at most √t·2^-10.
+inline GuardRules split_rules(Index depth, bool normwise) {
+  return {.most_scores = {normwise ? Index{Guard::hopeless} - 1 : 4 * depth},
+          .needs = {1},
+          .norm_limits = {0x1p24}};
+}
 
-  [[nodiscard]] PODIUM_HD bool accepts(Index depth) const {
-    return any_tiny == 0 || Index{worst_scores[0]} + worst_scores[1] <= 4 * depth;
-  }
-
-  /// `accepts`, for the product kernel, of which one thread records the answer.
-  PODIUM_HD bool decide(Index depth, bool records) {
-    const bool taken = accepts(depth);
-    if (records) (taken ? accepted : rejected) = 1;
-    return taken;
-  }
-};
+/// Within these exponents of the largest entries, the product of two scales is a normal number.
+inline constexpr int lowest_exponent = -45;
+inline constexpr int highest_exponent = 60;
 
 /// A factor as real lines of split numbers, and for each line the power of two that undoes its scaling.
 struct SplitFactor {
@@ -71,22 +62,25 @@ struct SplitBuffers {
 
 /// Scales, splits and packs both factors, and scores their lines. The guard must be zero.
 template <class T>
-void pack_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, Guard* guard, StreamHandle stream);
+void pack_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const GuardBuffers& guarding,
+                StreamHandle stream);
 
-/// Multiplies the packed factors, if the guard accepts them. It must follow `pack_split`.
+/// Multiplies the packed factors, if the guard accepts them. It must follow a kernel.
 template <class T>
 void multiply_split(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const WgmmaTiling& tiling,
-                    const PartialSums<T>& partial, Guard* guard, int spared_multiprocessors,
-                    StreamHandle stream);
+                    const PartialSums<T>& partial, Guard* guard, const GuardRules& rules,
+                    int spared_multiprocessors, StreamHandle stream);
 
 /// The same without wgmma.
 template <class T>
 void multiply_split_by_mma(const Gemm<T>& gemm, const SplitBuffers<T>& buffers, const PartialSums<T>& partial,
-                           Guard* guard, StreamHandle stream);
+                           Guard* guard, const GuardRules& rules, StreamHandle stream);
 
-/// `plan_best_gemm` for a caller, such as a unitary transformation, to whom an element may err by u times the
-/// norms of its two lines. Then `split_f16` takes wide ranges and triangles too.
-template <class T>
-Plan plan_normwise_gemm(const Gemm<T>& gemm, const GemmOptions& options);
+/// The tile of `multiply_split_batch`.
+inline constexpr int fused_lines = 128;
+inline constexpr int fused_depth = 64;
+
+/// All members in one kernel, which splits their tiles as it loads them. It needs wgmma.
+void multiply_split_batch(const Batch<Gemm<float>>& batch, StreamHandle stream);
 
 }  // namespace podium

@@ -41,8 +41,18 @@ Feed make_feed(const CUtensorMap& x, const CUtensorMap& y, const FeedExtent& ext
   const auto steps = static_cast<int>(extent.steps);
   const int available = std::max((card().multiprocessors - spared_multiprocessors) / shape.cluster, 1);
   const auto for_fewest_waves = static_cast<int>(ceil_div(order.count, ceil_div(order.count, available)));
-  const int blocks = (shape.open_ended ? available : for_fewest_waves) * shape.cluster;
-  return {x, y, order, shape.cluster, steps, ceil_div(steps, shape.parts), blocks};
+  const int blocks = shape.gathers ? static_cast<int>(order.count)
+                                   : (shape.open_ended ? available : for_fewest_waves) * shape.cluster;
+  return {x,
+          y,
+          order,
+          shape.cluster,
+          steps,
+          ceil_div(steps, shape.parts),
+          blocks,
+          shape.gathers ? shape.parts : 1,
+          shape.x_lines * row_bytes,
+          shape.y_lines * row_bytes};
 }
 
 }  // namespace podium

@@ -22,6 +22,8 @@ struct FeedShape {
   int parts = 1;    ///< Of k.
   /// The kernel may find on the device that it needs fewer parts, so its waves cannot be counted beforehand.
   bool open_ended = false;
+  /// The blocks of a tile's two parts form a cluster and add their sums there. They share no loads.
+  bool gathers = false;
 };
 
 struct Feed {
@@ -31,7 +33,10 @@ struct Feed {
   int cluster;
   int steps;  ///< Stages that cover k.
   int part_steps;
-  int blocks;  ///< To launch. Each takes tiles in turn until none is left.
+  int blocks;    ///< To launch. Each takes tiles in turn until none is left.
+  int gathered;  ///< 2 if it gathers, else 1.
+  int x_bytes;   ///< That a step loads.
+  int y_bytes;
 };
 
 /// The matrix's rows must be aligned to 16 bytes. Loads beyond it give zeros, and stores beyond it are
@@ -64,9 +69,19 @@ Feed make_feed(const CUtensorMap& x, const CUtensorMap& y, const FeedExtent& ext
 template <class T>
 Feed make_feed(const Factor<T>& x, const Factor<T>& y, const FeedShape& shape,
                int spared_multiprocessors = 0) {
-  return make_feed(make_tensor_map(x, shape.x_lines), make_tensor_map(y, shape.y_lines / shape.cluster),
-                   {x.lines, y.lines, ceil_div(x.depth, row_bytes / sizeof(T))}, shape,
-                   spared_multiprocessors);
+  // The copy engine is slow to fill in zeros. So the box of a thin factor ends with it, and the rest of the
+  // tile holds rubbish, whose products are not stored.
+  const auto loaded = [](const Factor<T>& factor, int lines) {
+    return factor.k_contiguous ? static_cast<int>(std::min<Index>(factor.lines, lines)) : lines;
+  };
+  const int x_lines = loaded(x, shape.x_lines);
+  const int y_lines = shape.cluster > 1 ? shape.y_lines : loaded(y, shape.y_lines);
+  Feed feed =
+      make_feed(make_tensor_map(x, x_lines), make_tensor_map(y, y_lines / shape.cluster),
+                {x.lines, y.lines, ceil_div(x.depth, row_bytes / sizeof(T))}, shape, spared_multiprocessors);
+  feed.x_bytes = x_lines * row_bytes;
+  feed.y_bytes = y_lines * row_bytes;
+  return feed;
 }
 
 }  // namespace podium

@@ -66,8 +66,8 @@ class Pipeline {
         base_(from_lane(shared_address(shared), 0)),
         warp_(from_lane(warp_index(), 0)),
         rank_(from_lane(static_cast<int>(blockIdx.x) & (feed.cluster - 1), 0)),
-        signalled_(
-            anchored(lane_index() < feed.cluster ? in_block(base_ + empty_barriers, lane_index()) : 0)) {
+        signalled_(anchored(
+            lane_index() < feed.cluster ? in_block(base_ + empty_barriers, lane_index() + own_part()) : 0)) {
     if (warp_ >= 4 * consumers && elect_one()) {
       const int role = warp_ - 4 * consumers;
       // One prefetch of either map would be shorter, but ptxas 12.4 then computes a wrong address.
@@ -130,6 +130,37 @@ class Pipeline {
     release();
   }
 
+  /// Adds up the sums of a pair's two parts, through the stages, which are free by now. Each block gets every
+  /// other warp's. Returns whether this one has.
+  template <int count>
+  __device__ __forceinline__ bool gather(float (&sums)[count], bool has_rows) const {
+    const bool keeps = warp_ % 2 == own_part();
+    const int slot = warp_ / 2 * count * 128 + lane_index() * 16;
+    meet_cluster();
+    if (has_rows && !keeps) {
+      const unsigned to = in_block(base_ + slot, warp_ % 2);
+#pragma unroll
+      for (int i = 0; i < count; i += 4)
+        store_in_cluster(to + i * 128, {sums[i], sums[i + 1], sums[i + 2], sums[i + 3]});
+    }
+    meet_cluster_with_writes();
+    if (!has_rows || !keeps) return false;
+#pragma unroll
+    for (int i = 0; i < count; i += 4) {
+      const float4 theirs = *reinterpret_cast<const float4*>(at(slot + i * 128));
+      sums[i] += theirs.x;
+      sums[i + 1] += theirs.y;
+      sums[i + 2] += theirs.z;
+      sums[i + 3] += theirs.w;
+    }
+    return true;
+  }
+
+  /// In a tile's last so many steps the first warpgroup goes ahead, and then stores while the second
+  /// multiplies.
+  static __device__ __forceinline__ int turn_steps(int steps) {
+    return consumers > 1 && Y::lines >= 128 && steps >= stages ? min(3, stages - 1) : 0;
+  }
   [[nodiscard]] __device__ __forceinline__ unsigned char* extra() const { return at(stages * stage_bytes); }
   /// warp_index(), in a form that the compiler knows to be the same in all lanes.
   [[nodiscard]] __device__ __forceinline__ int warp() const { return warp_; }
@@ -137,6 +168,10 @@ class Pipeline {
  private:
   [[nodiscard]] __device__ __forceinline__ unsigned char* at(int offset) const {
     return static_cast<unsigned char*>(__cvta_shared_to_generic(base_ + offset));
+  }
+
+  [[nodiscard]] __device__ __forceinline__ int own_part() const {
+    return static_cast<int>(blockIdx.x) & (feed_.gathered - 1);
   }
 
   __device__ __forceinline__ void advance() {
@@ -150,7 +185,8 @@ class Pipeline {
     const int shift = feed_.cluster - 1;  // Clusters have one block or two.
 #pragma unroll 1
     for (auto index = blockIdx.x >> shift; index < count_; index += gridDim.x >> shift) {
-      const TilePosition tile = feed_.order.at(static_cast<int>(index));
+      TilePosition tile = feed_.order.at(static_cast<int>(index) >> (feed_.gathered - 1));
+      tile.part += own_part();
       const int first_step = tile.part * feed_.part_steps;
       function(WorkItem{((tile.row << shift) + rank_) * X::lines, tile.col * Y::lines, tile.part, first_step,
                         min(feed_.part_steps, feed_.steps - first_step)});
@@ -195,7 +231,7 @@ class Pipeline {
         const int step = item.first_step + (backwards ? item.steps - 1 - count : count);
         const unsigned full = base_ + full_barriers + 8 * stage_;
         barrier_wait(base_ + empty_barriers + 8 * stage_, phase_ ^ 1U);
-        barrier_expect(full, Tile::bytes);
+        barrier_expect(full, is_y ? feed_.y_bytes : feed_.x_bytes);
         load<Tile>(map, for_pair, is_y ? item.y_line : item.x_line, step,
                    base_ + stage_ * stage_bytes + offset, full);
       }
@@ -221,7 +257,8 @@ class Pipeline {
 /// How to launch a kernel that runs the pipeline P.
 template <class P>
 Launch pipeline_launch(const Feed& feed, StreamHandle stream, bool follows_kernel) {
-  return {feed.blocks, P::threads, stream, P::shared_bytes, feed.cluster, false, follows_kernel};
+  return {feed.blocks, P::threads,    stream, P::shared_bytes, feed.cluster * feed.gathered,
+          false,       follows_kernel};
 }
 
 }  // namespace podium

@@ -64,6 +64,7 @@ struct WgmmaResults {
   FloatOutput<float> floats;  ///< For tf32, and for the first part of k if there are several.
   Index part_stride;
   bool in_parts;
+  Index x_lines;
 };
 
 template <class T, int tile, bool a_k_contiguous, bool b_k_contiguous>
@@ -88,6 +89,7 @@ __global__ void __launch_bounds__(WgmmaConfig<T, tile, a_k_contiguous, b_k_conti
     }
 
     const int x_line = item.x_line + ring.warp() * 16;
+    if (feed.gathered > 1 && !ring.gather(sums, x_line < results.x_lines)) return;
     unsigned char* const staging = ring.extra() + ring.warp() * Config::staging_bytes;
     if (is_tf32 || results.in_parts) {
       FloatOutput<float> to = results.floats;
@@ -105,8 +107,9 @@ __global__ void __launch_bounds__(WgmmaConfig<T, tile, a_k_contiguous, b_k_conti
 template <class T>
 WgmmaResults<T> describe_results(const Gemm<T>& gemm, const PartialSums<float>& partial) {
   WgmmaResults<T> results{};
-  results.part_stride = partial.part_stride;
+  results.part_stride = partial.parts > 1 ? partial.part_stride : 0;
   results.in_parts = partial.parts > 1;
+  results.x_lines = exchanges_factors(gemm) ? gemm.n() : gemm.m();
   const MatrixView<T> c = gemm.c;
   if (partial.parts > 1) {
     results.floats = {{partial.data, c.rows, partial.ld, partial.ld}, 1, 0};
@@ -125,7 +128,7 @@ void run_wgmma(const Gemm<T>& gemm, const WgmmaTiling& tiling, const PartialSums
                StreamHandle stream, bool follows_kernel) {
   const Feed feed = exchanges_factors(gemm) ? make_feed(gemm.b, gemm.a, tiling.shape())
                                             : make_feed(gemm.a, gemm.b, tiling.shape());
-  with_index<wgmma_tiles.size()>(tiling.tile, [&](auto tile) {
+  with_index<wgmma_tile_count(sizeof(T))>(tiling.tile, [&](auto tile) {
     with_layouts(gemm, [&](auto a, auto b) {
       constexpr int index = decltype(tile)::value;
       if constexpr (sizeof(T) == 2 || decltype(a)::value || decltype(b)::value) {

@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "harness/device/card.hpp"
 #include "kernels/gemm/tma/feed.hpp"
 
 namespace podium {
@@ -13,8 +12,13 @@ struct WgmmaTile {
   int y_lines;
 };
 
-inline constexpr std::array<WgmmaTile, 5> wgmma_tiles = {
-    {{128, 256}, {128, 128}, {128, 64}, {128, 192}, {64, 64}}};
+inline constexpr std::array<WgmmaTile, 6> wgmma_tiles = {
+    {{128, 256}, {128, 128}, {128, 64}, {128, 192}, {64, 64}, {64, 128}}};
+
+/// tf32 lacks the last, whose one warpgroup would wait for its own reads of shared memory.
+constexpr int wgmma_tile_count(std::size_t element_bytes) {
+  return static_cast<int>(wgmma_tiles.size()) - (element_bytes == 4 ? 1 : 0);
+}
 
 /// `split_f16` is built with the first so many.
 inline constexpr int split_f16_tiles = 4;
@@ -23,14 +27,19 @@ struct WgmmaTiling {
   int tile = 0;  ///< An index into wgmma_tiles.
   int cluster = 1;
   int parts = 1;
-  double clocks = 0;  ///< The time that the cost model expects.
+  double clocks = 0;     ///< The time that the cost model expects.
+  bool gathers = false;  ///< As in FeedShape.
 
   [[nodiscard]] std::string name() const {
-    return tiling_name(shape().x_lines, shape().y_lines, parts) + (cluster > 1 ? ", in pairs" : "");
+    return tiling_name(shape().x_lines, shape().y_lines, parts) + (cluster > 1 ? ", in pairs"
+                                                                   : gathers   ? " in a cluster"
+                                                                               : "");
   }
   [[nodiscard]] FeedShape shape() const {
-    return {wgmma_tiles.at(tile).x_lines, wgmma_tiles.at(tile).y_lines, cluster, parts};
+    return {wgmma_tiles.at(tile).x_lines, wgmma_tiles.at(tile).y_lines, cluster, parts, false, gathers};
   }
+  /// Those whose sums pass through the workspace.
+  [[nodiscard]] int stored_parts() const { return gathers ? 1 : parts; }
 };
 
 /// What the cost model needs to know of a product.
@@ -42,8 +51,10 @@ struct WgmmaWork {
   bool split_f16 = false;              ///< Six instructions a step, not four.
   bool straddles_cache_lines = false;  ///< Rows of a factor start off 128-byte boundaries.
   double workspace_limit_bytes = 0;
+  bool x_k_contiguous = true;
+  bool y_k_contiguous = true;
 };
 
-WgmmaTiling choose_wgmma_tiling(const WgmmaWork& work, const Card& card);
+WgmmaTiling choose_wgmma_tiling(const WgmmaWork& work, const RatedCard& card);
 
 }  // namespace podium

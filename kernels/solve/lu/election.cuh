@@ -26,6 +26,15 @@ struct Nominee {
   Divisor<T> divisor;
 };
 
+/// Between the blocks of a grid a nominee travels in letters of three words and a stamp, so that a reader
+/// polls the data itself, with no barrier and no fence.
+struct Mailbox {
+  static constexpr int letters = 32;
+
+  uint4* slots = nullptr;    ///< For two steps, each letter of each block. They start as zeros.
+  unsigned first_stamp = 0;  ///< That of step 0. No other step of the factorisation may have the same.
+};
+
 enum class Team : std::uint8_t { block, cluster, grid };
 
 /// In shared memory. Steps alternate between two sets of slots: nobody can be two steps ahead of anybody
@@ -44,11 +53,11 @@ class Election {
   static_assert(chunks <= 32, "a warp moves a nominee with one instruction");
 
  public:
-  __device__ __forceinline__ Election(Ballots<N, team>& ballots, N* global_slots)
+  __device__ __forceinline__ explicit Election(Ballots<N, team>& ballots, const Mailbox& mailbox = {})
       : lane(anchored(lane_index())),
         warp(from_lane(warp_index(), 0)),
         ballots_(*anchored_shared(&ballots)),
-        global_slots_(global_slots),
+        mailbox_(mailbox),
         warps_(anchored(static_cast<int>(blockDim.x / 32))),
         blocks_(anchored(static_cast<int>(gridDim.x))) {
 #if __CUDA_ARCH__ >= 900
@@ -70,11 +79,32 @@ class Election {
 #endif
   }
 
-  /// Where this warp's best lane puts its row.
-  __device__ __forceinline__ N& slot(int step) { return ballots_.of_warps[step & 1][warp]; }
-
-  /// Every thread of the team calls this after the slots are filled.
-  __device__ __forceinline__ const N& winner(int step) {
+  /// Every thread of the team calls this with its rows, of which the first `live` entries count. Those at
+  /// positions before `step` are finished. Returns the pivot's row.
+  template <int live, class T, int rows, int width>
+  __device__ __forceinline__ const N& hold(const T (&entries)[rows][width], const int (&positions)[rows],
+                                           int step) {
+    Bid best = Bid::none();
+    int best_row = 0;
+#pragma unroll
+    for (int r = 0; r < rows; ++r) {
+      const Bid bid = positions[r] >= step ? Bid::of(entries[r][0], positions[r]) : Bid::none();
+      if (r == 0 || bid.beats(best)) {
+        best = bid;
+        best_row = r;
+      }
+    }
+    if (winning_lane(best) == lane) {
+      N& slot = ballots_.of_warps[step & 1][warp];
+      slot.bid = best;
+#pragma unroll
+      for (int r = 0; r < rows; ++r) {
+        if (r != best_row) continue;
+#pragma unroll
+        for (int j = 0; j < live; ++j) slot.row[j] = entries[r][j];
+        slot.divisor = Divisor<T>::of(entries[r][0]);
+      }
+    }
     __syncthreads();
     if constexpr (team == Team::cluster) {
       return across_cluster(step);
@@ -127,30 +157,99 @@ class Election {
         : "memory");
   }
 
+  static __device__ __forceinline__ void post(uint4* slot, uint4 letter) {
+    const auto halves = same_bits<ulonglong2>(letter);
+    asm volatile("{ .reg .b128 x; mov.b128 x, {%1, %2}; st.relaxed.gpu.global.b128 [%0], x; }" ::"l"(slot),
+                 "l"(halves.x), "l"(halves.y)
+                 : "memory");
+  }
+
+  static __device__ __forceinline__ uint4 peek(const uint4* slot) {
+    ulonglong2 halves;
+    asm volatile("{ .reg .b128 x; ld.relaxed.gpu.global.b128 x, [%2]; mov.b128 {%0, %1}, x; }"
+                 : "=l"(halves.x), "=l"(halves.y)
+                 : "l"(slot)
+                 : "memory");
+    return same_bits<uint4>(halves);
+  }
+
+  /// The first warp posts the block's nominee, reads every block's first letter, which is its bid, and
+  /// fetches the winner's others.
   __device__ __forceinline__ const N& across_grid(int step) {
-    N* const slots = global_slots_ + (step & 1) * blocks_;
+    constexpr int words = sizeof(N) / sizeof(unsigned);
+    constexpr int at_once = 5;
+    static_assert(words <= 3 * Mailbox::letters);
+    N& elected = ballots_.of_blocks[step & 1][0];
     if (warp == 0) {
-      const auto* const local = reinterpret_cast<const uint4*>(&local_winner(step));
-      if (lane < chunks) reinterpret_cast<uint4*>(&slots[blockIdx.x])[lane] = local[lane];
-    }
-    cooperative_groups::this_grid().sync();
-    Bid best = Bid::none();
-    int block = 0;
-    for (int i = lane; i < blocks_; i += 32) {
-      if (const Bid bid = slots[i].bid; bid.beats(best)) {
-        best = bid;
-        block = i;
+      const unsigned stamp = mailbox_.first_stamp + step;
+      const auto word = [&](int e) { return min(3 * lane + e, words - 1); };
+      const uint4* const bids = mailbox_.slots + (step & 1) * Mailbox::letters * blocks_;
+      uint4* const own_letters = mailbox_.slots + ((step & 1) * Mailbox::letters + lane) * blocks_;
+      const auto* const local = reinterpret_cast<const unsigned*>(&local_winner(step));
+      if (3 * lane < words)
+        post(own_letters + blockIdx.x, {local[word(0)], local[word(1)], local[word(2)], stamp});
+
+      Bid best = Bid::none();
+      int best_block = 0;
+      for (int first = lane; first - lane < blocks_; first += 32 * at_once) {
+        uint4 letters[at_once];
+        for (bool stale = true; stale;) {
+#pragma unroll
+          for (int i = 0; i < at_once; ++i) letters[i] = peek(bids + min(first + 32 * i, blocks_ - 1));
+          stale = false;
+#pragma unroll
+          for (const uint4& letter : letters) stale |= letter.w != stamp;
+        }
+#pragma unroll
+        for (int i = 0; i < at_once; ++i) {
+          if (const Bid bid{letters[i].x, letters[i].y, static_cast<int>(letters[i].z)}; bid.beats(best)) {
+            best = bid;
+            best_block = min(first + 32 * i, blocks_ - 1);
+          }
+        }
+      }
+      best_block = from_lane(best_block, winning_lane(best));
+      if (3 * lane < words) {
+        uint4 letter{};
+        while (letter.w != stamp) letter = peek(own_letters + best_block);
+        auto* const to = reinterpret_cast<unsigned*>(&elected);
+        to[word(0)] = letter.x;
+        to[word(1)] = letter.y;
+        to[word(2)] = letter.z;
       }
     }
-    return slots[from_lane(block, winning_lane(best))];
+    __syncthreads();
+    return elected;
   }
 
   Ballots<N, team>& ballots_;
-  N* global_slots_;
+  Mailbox mailbox_;
   int warps_;
   int blocks_;
   unsigned peers_[largest_cluster / sending_warps] = {};  ///< 0 where this lane sends nothing.
   unsigned own_chunk_ = 0;
 };
+
+/// One step on a thread's rows, whose entries shift left by one. `keep(r, multiplier)` is called for those
+/// below the pivot.
+template <int live, class N, class T, int rows, int width, class Keep>
+__device__ __forceinline__ void eliminate_with(const N& pivot, T (&entries)[rows][width],
+                                               int (&positions)[rows], int step, const Keep& keep) {
+  const int position = pivot.bid.position;
+  const Divisor<T> divisor = pivot.divisor;
+  T factors[rows];
+#pragma unroll
+  for (int r = 0; r < rows; ++r) {
+    positions[r] = after_exchange(positions[r], step, position);
+    factors[r] = divisor.divide(entries[r][0]);
+    if (positions[r] > step) keep(r, factors[r]);
+  }
+#pragma unroll
+  for (int j = 1; j < live; ++j) {
+    const T upper = pivot.row[j];
+#pragma unroll
+    for (int r = 0; r < rows; ++r) entries[r][j - 1] = multiply_add(-factors[r], upper, entries[r][j]);
+  }
+}
 
 }  // namespace podium

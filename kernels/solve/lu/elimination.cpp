@@ -4,37 +4,18 @@
 #include <utility>
 
 #include "harness/device/card.hpp"
-#include "harness/device/resources.hpp"
-#include "kernels/gemm/ozaki.hpp"
+#include "kernels/common/side_stream.hpp"
+#include "kernels/gemm/gemm.hpp"
 
 namespace podium {
 namespace {
 
 constexpr Index widest_panel = 32;
 constexpr Index most_sides_in_a_chain = 16;
-/// `ozaki` pays only for a long k, and such wide blocks only while many columns are left.
-constexpr Index ozaki_block = 2048;
-constexpr Index ozaki_above = 12288;
+/// Emulation reaches its rate only with a long k, and such wide blocks pay only while many columns are left.
+constexpr Index wide_block = 2048;
+constexpr Index wide_above = 12288;
 constexpr int spared_for_panels = 16;  // Multiprocessors: one cluster.
-
-/// A second stream, of low priority, beside the one that the work is given to.
-class SideStream {
- public:
-  StreamHandle fork_from(StreamHandle main) const {
-    order(main, stream_.get());
-    return stream_.get();
-  }
-  void join(StreamHandle main) const { order(stream_.get(), main); }
-
- private:
-  void order(StreamHandle earlier, StreamHandle later) const {
-    check(cudaEventRecord(event_.get(), earlier));
-    check(cudaStreamWaitEvent(later, event_.get()));
-  }
-
-  Stream stream_ = make_stream();
-  Event event_ = make_event(cudaEventDisableTiming);
-};
 
 /// Walks through the algorithm once at planning time, and keeps its launches.
 template <class T>
@@ -104,8 +85,14 @@ class Schedule {
     return static_cast<int>(std::min<Index>(end - first, widest_strip_step));
   }
 
-  [[nodiscard]] bool may_use_ozaki() const {
-    return std::is_same_v<Real<T>, double> && options_.allow_emulation;
+  /// Whether the column lies in a wide block. Those have no look-ahead: their own updates need the whole
+  /// card.
+  [[nodiscard]] bool is_in_wide_block(Index column) const {
+    return options_.allow_emulation && n_ - column / wide_block * wide_block > wide_above;
+  }
+
+  [[nodiscard]] Index panel_width_at(Index column) const {
+    return panel_width<T>(n_ - column, is_in_wide_block(column));
   }
 
   /// The width of the blocks into which columns [first, end) are cut. An update must be wide to keep the
@@ -114,10 +101,10 @@ class Schedule {
     const Index width = end - first;
     const Index height = n_ - first;
     const auto bytes = static_cast<double>(height * width * sizeof(T));
-    if (width <= widest_panel || bytes <= 12e6) return panel_width<T>(height);
+    if (width <= widest_panel || bytes <= 12e6) return panel_width_at(first);
 
-    if (width > ozaki_above && may_use_ozaki()) return ozaki_block;
-    if (width > 8192) return 512;
+    if (end == n_ && is_in_wide_block(first)) return wide_block;
+    if (width > 8192 || (width == wide_block && is_in_wide_block(first))) return 512;
     if (width > 512) return 256;
     return width > 128 ? 128 : widest_panel;
   }
@@ -127,9 +114,9 @@ class Schedule {
     bool forked = false;
     for (Index first = begin; first < end;) {
       const Index stop = std::min(first + block_width(first, end), end);
-      if (stop - first <= panel_width<T>(n_ - first)) {
-        steps_.push_back([=](const Memory& memory, StreamHandle stream) {
-          factor_panel(memory.lu, first, static_cast<int>(stop - first), memory.panel_scratch, stream);
+      if (stop - first <= panel_width_at(first)) {
+        steps_.push_back([=, alone = is_in_wide_block(first)](const Memory& memory, StreamHandle stream) {
+          factor_panel(memory.lu, first, static_cast<int>(stop - first), alone, memory.panel_scratch, stream);
         });
       } else {
         factor(first, stop);
@@ -155,8 +142,7 @@ class Schedule {
     const int updating = card().multiprocessors - spared_for_panels;
     if (updating < 2 * spared_for_panels) return 0;
     const Index next_width = block_width(stop, n_);
-    // A block as wide as `ozaki` wants has updates of its own, which need the whole card.
-    if (next_width <= widest_panel || stop - first == ozaki_block) return 0;
+    if (next_width <= widest_panel || is_in_wide_block(first)) return 0;
     const auto height = static_cast<double>(n_ - stop);
     const double factorising_s = static_cast<double>(next_width) * (1.5e-6 + 0.3e-9 * height);
     const bool emulates = std::is_same_v<Real<T>, float> && options_.allow_emulation;
@@ -178,16 +164,18 @@ class Schedule {
       add_strips({.first = next, .width = step_width(next, stop), .only_moved = left});
       add_strips({.first = next, .width = step_width(next, stop), .only_moved = right});
     }
-    add_update(first + width, stop, first, first + width, right);
-    solve_lower(first + width, stop, right);
+    solve_lower(first, stop, right, true);
   }
 
-  /// Solves with L's diagonal block [begin, end).
-  void solve_lower(Index begin, Index end, MatrixView<T> target) {
-    for (Index first = begin; first < end; first += widest_strip_step) {
-      const int width = step_width(first, end);
-      add_strips({.first = first, .width = width, .exchanges = false, .solved = target});
-      add_update(first + width, end, first, first + width, target);
+  /// Solves with L's diagonal block [begin, end), by halves, so that most products have a long k.
+  void solve_lower(Index begin, Index end, MatrixView<T> target, bool first_step_is_done = false) {
+    if (end - begin > widest_strip_step) {
+      const Index middle = begin + round_up((end - begin) / 2, widest_strip_step);
+      solve_lower(begin, middle, target, first_step_is_done);
+      add_update(middle, end, begin, middle, target);
+      solve_lower(middle, end, target);
+    } else if (!first_step_is_done) {
+      add_strips({.first = begin, .width = step_width(begin, end), .exchanges = false, .solved = target});
     }
   }
 
@@ -199,18 +187,6 @@ class Schedule {
         [work](const Memory& memory, StreamHandle stream) { process_strips(memory.lu, work, stream); });
   }
 
-  /// One long emulated product errs more than the several short native ones that it replaces, unless it takes
-  /// the extra modulus.
-  [[nodiscard]] Plan plan_product(const Gemm<T>& gemm, const GemmOptions& options) const {
-    if constexpr (std::is_same_v<Real<T>, double>) {
-      const double quarter_of_a = static_cast<double>(n_ * n_) * sizeof(T) / 4;
-      if (may_use_ozaki())
-        return plan_ozaki_or_native(gemm, options,
-                                    {.workspace_limit_bytes = quarter_of_a, .most_accurate = true});
-    }
-    return plan_best_gemm(gemm, options);
-  }
-
   /// Rows [top, bottom) of `target` lose A's block in those rows and columns [first, stop), times rows
   /// [first, stop).
   Plan plan_update(Index top, Index bottom, Index first, Index stop, MatrixView<T> target,
@@ -220,7 +196,12 @@ class Schedule {
                      target.block(first, 0, stop - first, target.cols), Op::none,
                      target.block(top, 0, bottom - top, target.cols), convert<T>(-1.0), convert<T>(1.0));
     options.allow_emulation = options_.allow_emulation;
-    Plan update = plan_product(gemm, options);
+    // One long product from int8 errs more than the several short native ones that it replaces, unless it
+    // takes the extra modulus.
+    options.survey = Survey::never;
+    options.ozaki = {.workspace_limit_bytes = static_cast<double>(n_ * n_) * sizeof(T) / 4,
+                     .most_accurate = true};
+    Plan update = plan_best_gemm(gemm, options);
     if (route_.ceiling.empty() || update.route.products > route_.products) {
       route_ = {.ceiling = update.route.ceiling, .products = update.route.products};
     }
@@ -268,6 +249,13 @@ Plan plan_lu(const Lu<T>& lu, const EliminationOptions& options) {
 }
 
 template <class T>
+Plan plan_substitution(const Lu<T>& lu, MatrixView<T> b, const EliminationOptions& options) {
+  Schedule<T> schedule(lu, options);
+  schedule.add_solution(b);
+  return std::move(schedule).plan();
+}
+
+template <class T>
 Plan plan_elimination(const Solve<T>& system, const EliminationOptions& options) {
   Schedule<T> schedule({.a = system.a, .info = system.info}, options);
   schedule.add_factorisation();
@@ -275,8 +263,9 @@ Plan plan_elimination(const Solve<T>& system, const EliminationOptions& options)
   return std::move(schedule).plan();
 }
 
-#define PODIUM_INSTANTIATE(T)                                     \
-  template Plan plan_lu(const Lu<T>&, const EliminationOptions&); \
+#define PODIUM_INSTANTIATE(T)                                                              \
+  template Plan plan_lu(const Lu<T>&, const EliminationOptions&);                          \
+  template Plan plan_substitution(const Lu<T>&, MatrixView<T>, const EliminationOptions&); \
   template Plan plan_elimination(const Solve<T>&, const EliminationOptions&);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 

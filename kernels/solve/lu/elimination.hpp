@@ -17,8 +17,21 @@ struct EliminationOptions {
 template <class T>
 Plan plan_lu(const Lu<T>& lu, const EliminationOptions& options = {});
 
+/// Replaces B by X, given the factors and pivots.
+template <class T>
+Plan plan_substitution(const Lu<T>& lu, MatrixView<T> b, const EliminationOptions& options = {});
+
 /// Factorises and solves. A keeps the factors.
 template <class T>
 Plan plan_elimination(const Solve<T>& system, const EliminationOptions& options = {});
+
+/// Solves every member, and leaves rubbish in A.
+template <class T>
+Plan plan_batched_solve(const Batch<Solve<T>>& batch, bool allow_emulation = true);
+
+/// Solves a 64-bit system from 32-bit factors by iterative refinement, or by `plan_elimination` if that does
+/// not converge. Its `run` waits for the card.
+template <class T>
+Plan plan_refined(const Solve<T>& system);
 
 }  // namespace podium

@@ -32,11 +32,11 @@ class Panel {
 
   /// `staged` holds the block's rows on their way in and out, and collects the finished entries in between.
   __device__ __forceinline__ Panel(MatrixView<T> panel, T* staged, Ballots<Row, team>& ballots,
-                                   Row* global_slots)
+                                   const Mailbox& mailbox)
       : panel_(panel),
         staged_(staged + warp_index() * 32 * rows * pitch),
         own_(anchored_shared(staged_ + lane_index() * pitch)),
-        election_(ballots, global_slots),
+        election_(ballots, mailbox),
         warp_top_(static_cast<int>((blockIdx.x * blockDim.x / 32 + warp_index()) * 32 * rows)),
         upper_(panel.data + lane_index()),
         upper_left_(anchored(records() ? static_cast<int>(panel.cols) - lane_index() : 0)) {}
@@ -73,23 +73,10 @@ class Panel {
   __device__ __forceinline__ void eliminate(int begin, int end) {
 #pragma unroll 1
     for (int step = begin; step < end; ++step) {
-      nominate<live>(step);
-      const Row& pivot = election_.winner(step);
+      const Row& pivot = election_.template hold<live>(entries_, positions_, step);
       const int position = pivot.bid.position;
-      const Divisor<T> divisor = pivot.divisor;
-      T factors[rows];
-#pragma unroll
-      for (int r = 0; r < rows; ++r) {
-        positions_[r] = after_exchange(positions_[r], step, position);
-        factors[r] = divisor.divide(entries_[r][0]);
-        if (positions_[r] > step) own(r)[step] = factors[r];
-      }
-#pragma unroll
-      for (int j = 1; j < live; ++j) {
-        const T upper = pivot.row[j];
-#pragma unroll
-        for (int r = 0; r < rows; ++r) entries_[r][j - 1] = multiply_add(-factors[r], upper, entries_[r][j]);
-      }
+      eliminate_with<live>(pivot, entries_, positions_, step,
+                           [&](int r, T factor) { own(r)[step] = factor; });
 
       // A row of U is written as soon as it is elected. All blocks have loaded their rows by then.
       if (step < upper_left_) *upper_ = pivot.row[election_.lane];
@@ -119,30 +106,6 @@ class Panel {
  private:
   __device__ __forceinline__ T* own(int r) const { return own_ + r * 32 * pitch; }
 
-  template <int live>
-  __device__ __forceinline__ void nominate(int step) {
-    Bid best = Bid::none();
-    int best_row = 0;
-#pragma unroll
-    for (int r = 0; r < rows; ++r) {
-      const Bid bid = positions_[r] >= step ? Bid::of(entries_[r][0], positions_[r]) : Bid::none();
-      if (r == 0 || bid.beats(best)) {
-        best = bid;
-        best_row = r;
-      }
-    }
-    if (winning_lane(best) != election_.lane) return;
-    Row& slot = election_.slot(step);
-    slot.bid = best;
-#pragma unroll
-    for (int r = 0; r < rows; ++r) {
-      if (r != best_row) continue;
-#pragma unroll
-      for (int j = 0; j < live; ++j) slot.row[j] = entries_[r][j];
-      slot.divisor = Divisor<T>::of(entries_[r][0]);
-    }
-  }
-
   MatrixView<T> panel_;
   T* staged_;
   T* own_;
@@ -165,7 +128,7 @@ __global__ void __launch_bounds__(most_threads, 1)
     extern __shared__ __align__(16) unsigned char shared[];
 
     Own panel(lu.a.block(first, first, lu.a.rows - first, columns), reinterpret_cast<T*>(shared), ballots,
-              reinterpret_cast<typename Own::Row*>(scratch));
+              {reinterpret_cast<uint4*>(scratch), static_cast<unsigned>(first + 1)});
 
     await_previous_kernel();
     admit_next_kernel();
@@ -215,17 +178,18 @@ int cluster_limit() {
   return limits[&here] = std::min(size, largest_cluster);
 }
 
-/// One block if that is enough; else a cluster, as wide as can be; else a cooperative grid.
+/// One block if that is enough; else a cluster, as wide as can be; else a cooperative grid. With the card to
+/// itself, a grid beats a cluster whose panel would be narrower.
 template <class T>
-Arrangement arrange(Index height) {
+Arrangement arrange(Index height, bool has_card) {
   constexpr int most_threads_alone =
       352;  // Beyond this, a cluster is faster than one crowded multiprocessor.
   for (const Team team : {Team::block, Team::cluster, Team::grid}) {
     const int most_blocks = team == Team::block     ? 1
                             : team == Team::cluster ? cluster_limit()
                                                     : std::min(card().multiprocessors, most_grid_blocks);
-    for (std::size_t index = 0; index < (team == Team::block ? 1 : row_counts.size()) && most_blocks > 0;
-         ++index) {
+    const bool only_widest = team == Team::block || (team == Team::cluster && has_card);
+    for (std::size_t index = 0; index < (only_widest ? 1 : row_counts.size()) && most_blocks > 0; ++index) {
       const int rows = row_counts.at(index);
       const Index lanes = ceil_div(height, rows);
       const Index fewest = team == Team::block ? 32 : least_threads;
@@ -243,18 +207,21 @@ Arrangement arrange(Index height) {
 }  // namespace
 
 template <class T>
-int panel_width(Index rows) {
-  return held<T> / row_counts.at(arrange<T>(rows).row_count_index);
+int panel_width(Index rows, bool has_card) {
+  return held<T> / row_counts.at(arrange<T>(rows, has_card).row_count_index);
 }
 
 std::size_t panel_scratch_bytes(Index rows) {
   const Index blocks = std::min<Index>(ceil_div(rows, least_threads), most_grid_blocks);
-  return 2 * blocks * sizeof(Nominee<Complex64, held<Complex64>>);
+  return 2 * blocks * Mailbox::letters * sizeof(uint4);
 }
 
 template <class T>
-void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, StreamHandle stream) {
-  const Arrangement shape = arrange<T>(lu.a.rows - first);
+void factor_panel(const Lu<T>& lu, Index first, int width, bool has_card, std::byte* scratch,
+                  StreamHandle stream) {
+  const Arrangement shape = arrange<T>(lu.a.rows - first, has_card);
+  if (first == 0 && shape.team == Team::grid)
+    check(cudaMemsetAsync(scratch, 0, panel_scratch_bytes(lu.a.rows), stream));
   with_index<row_counts.size()>(shape.row_count_index, [&](auto index) {
     constexpr int rows = row_counts[index];
     using Kernel = void (*)(Lu<T>, Index, int, std::byte*);
@@ -271,9 +238,9 @@ void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, S
   });
 }
 
-#define PODIUM_INSTANTIATE(T)         \
-  template int panel_width<T>(Index); \
-  template void factor_panel(const Lu<T>&, Index, int, std::byte*, StreamHandle);
+#define PODIUM_INSTANTIATE(T)               \
+  template int panel_width<T>(Index, bool); \
+  template void factor_panel(const Lu<T>&, Index, int, bool, std::byte*, StreamHandle);
 PODIUM_FOR_BLAS_TYPES(PODIUM_INSTANTIATE)
 
 }  // namespace podium

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "reference/solve/arguments.hpp"
+#include "kernels/common/batch.hpp"
 
 namespace podium {
 
@@ -17,17 +17,18 @@ struct Lu {
 };
 
 /// The most columns that `factor_panel` takes at this height. Throws Unsupported if the card cannot hold a
-/// panel.
+/// panel. `has_card` says that no other stream's work runs beside it.
 template <class T>
-int panel_width(Index rows);
+int panel_width(Index rows, bool has_card);
 
 /// Scratch memory for `factor_panel`.
 std::size_t panel_scratch_bytes(Index rows);
 
 /// Factorises columns [first, first + width) from row `first` down, exchanging rows within those columns
-/// alone.
+/// alone. All panels of a matrix share their scratch memory, from the first on.
 template <class T>
-void factor_panel(const Lu<T>& lu, Index first, int width, std::byte* scratch, StreamHandle stream);
+void factor_panel(const Lu<T>& lu, Index first, int width, bool has_card, std::byte* scratch,
+                  StreamHandle stream);
 
 inline constexpr int widest_strip_step = 256;
 
@@ -71,5 +72,18 @@ bool fits_one_block(const Solve<T>& system);
 /// Factorises and solves in one launch, leaving A as it was.
 template <class T>
 void solve_in_one_block(const Solve<T>& system, StreamHandle stream);
+
+inline constexpr Index largest_order_in_lanes = 32;
+
+/// Leaves A as it was.
+template <class T>
+void solve_in_lanes(const Batch<Solve<T>>& batch, StreamHandle stream);
+
+template <class T>
+bool fits_blocks(const Solve<T>& system);
+
+/// For orders beyond `largest_order_in_lanes`. Leaves rubbish in A.
+template <class T>
+void solve_in_blocks(const Batch<Solve<T>>& batch, StreamHandle stream);
 
 }  // namespace podium

@@ -38,6 +38,15 @@ struct StreamedGroup {
   __device__ __forceinline__ T& operator()(int i, int c) const { return (first + c)[i * stride]; }
 };
 
+/// A row of either kind.
+template <class T>
+struct AnyRow {
+  T* first;
+  int spread;
+
+  __device__ __forceinline__ T& operator[](int c) const { return first[(c & ~31) * spread + (c & 31)]; }
+};
+
 template <class T>
 class OwnRows {
   static constexpr int largest_group = sizeof(T) > 8 ? 4 : 8;
@@ -52,19 +61,29 @@ class OwnRows {
 
   [[nodiscard]] __device__ __forceinline__ int count() const { return count_; }
 
+  [[nodiscard]] __device__ __forceinline__ int first_cached() const { return first_cached_; }
+  [[nodiscard]] __device__ __forceinline__ T* at_home(int row) const { return &home_(row, 0); }
+
   __device__ __forceinline__ T& operator()(int row, int c) const {
     return row < first_cached_ ? home_(row, c) : cache_(row - first_cached_, c);
   }
 
-  /// Loads this thread's columns of the cached rows, or writes them back.
+  /// Loads the cached rows, or writes them back. A warp takes 32 columns of a row at a time.
   __device__ __forceinline__ void exchange_with_cache(bool load) const {
-    for (int c = first_column(0); c < cols_; c += reduction_threads) {
+    const int pieces = ceil_div(cols_, 32);
+    __syncthreads();
 #pragma unroll 4
-      for (int row = first_cached_; row < count_; ++row) {
-        T& cached = cache_(row - first_cached_, c);
-        (load ? cached : home_(row, c)) = load ? home_(row, c) : cached;
-      }
+    for (int piece = warp_index(); piece < (count_ - first_cached_) * pieces; piece += reduction_warps) {
+      const int c = piece % pieces * 32 + lane_index();
+      T& cached = cache_(piece / pieces, c);
+      T& at_home = home_(first_cached_ + piece / pieces, c);
+      if (c < cols_) (load ? cached : at_home) = load ? at_home : cached;
     }
+    __syncthreads();
+  }
+
+  [[nodiscard]] __device__ __forceinline__ AnyRow<T> any(int row) const {
+    return {&(*this)(row, 0), row < first_cached_ ? 1 : cache_.cached_rows};
   }
 
   /// Cuts the rows into groups whose size and memory the compiler knows, and calls visit(group, its offset).

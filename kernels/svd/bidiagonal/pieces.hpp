@@ -17,7 +17,7 @@ struct Scale;
 
 template <class T>
 MatrixView<T> take_matrix(Workspace& workspace, Index rows, Index cols) {
-  const Index ld = round_up(cols, 32);
+  const Index ld = round_up(cols, cols < 32 ? 4 : 32);
   return {workspace.take<T>(rows * ld), rows, cols, ld};
 }
 
@@ -38,10 +38,10 @@ struct Reduction {
 
 template <class T>
 struct Spectrum {
-  Spectrum(Index order, Workspace& workspace);
+  Spectrum(Index order, bool has_vectors, Workspace& workspace);
 
-  /// Writes s, a status of 0, and the columns of both X. Sets `failed` for a zero or overflowing norm, and
-  /// else clears it.
+  /// Writes s, a status of 0, and the columns of both X if it has vectors. Sets `failed` for a zero or
+  /// overflowing norm, and else clears it.
   void run(const Reduction<T>& reduction, const Scale* scale, const Svd<T>& svd, int* failed,
            StreamHandle stream) const;
 
@@ -85,6 +85,8 @@ class Side {
   bool is_left_;
   bool in_rows_;  ///< Whether the factor holds its vectors as rows, as V^H does.
   MatrixView<T> factor_;
+  Index count_;   ///< Of its vectors.
+  Index length_;  ///< Of each.
   GemmOptions options_;
   Index width_;  ///< Reflectors in a panel.
   std::array<MatrixView<R>, 2> x_;

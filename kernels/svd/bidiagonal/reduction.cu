@@ -17,13 +17,14 @@ constexpr Index least_rows_in_a_block = 4;
 /// With so few rows, there are so few blocks that each adds up all the shares of z, which saves a trip.
 constexpr Index most_rows_for_one_trip = 256;
 constexpr int streaming_batch = 8;
+constexpr std::size_t widest_narrow_bytes = 2048;
 
-template <class T, bool vectors_cached>
+template <class T, Width width>
 __global__ void __launch_bounds__(reduction_threads, 1)
     reduction_kernel(Stretch<T> stretch, const Scale* scale) {
   extern __shared__ __align__(16) unsigned char shared[];
   if (!scale->finite()) return;
-  Stepper<T, vectors_cached> stepper(stretch, shared);
+  Stepper<T, width> stepper(stretch, shared);
   stepper.begin();
   for (int j = 0; j < stretch.steps; ++j) stepper.step(j);
   stepper.end();
@@ -58,8 +59,10 @@ void Reduction<T>::run(const Scale* scale, StreamHandle stream) const {
     const Index cols = matrix.cols - first;
     const int blocks = blocks_for(rows);
     const Index own_rows = ceil_div(rows, blocks);
-    const bool vectors_cached = room_for<T>(cols) >= 3;
-    const Index cached_rows = vectors_cached ? std::min(own_rows, room_for<T>(cols) - 3) : 0;
+    const bool is_narrow = own_rows > largest_batch && cols * sizeof(T) <= widest_narrow_bytes;
+    const Width width = is_narrow ? Width::narrow : room_for<T>(cols) >= 3 ? Width::usual : Width::wide;
+    const Index cached_rows =
+        width == Width::wide ? 0 : std::min(own_rows, room_for<T>(cols) - vector_rows(width));
     const auto chunk =
         static_cast<int>(std::clamp<std::size_t>(std::bit_ceil<std::size_t>(ceil_div(cols, blocks)), 16, 32));
     const bool fits_l2 = (own_rows - cached_rows) * blocks * cols * sizeof(T) < card().l2_bytes / 2;
@@ -72,14 +75,17 @@ void Reduction<T>::run(const Scale* scale, StreamHandle stream) const {
         .steps = static_cast<int>(std::min(stretch_steps, cols)),
         .cached_rows = static_cast<int>(cached_rows),
         .batch = fits_l2 ? largest_batch : streaming_batch,
+        .beyond_l2 = !fits_l2,
     };
     check(cudaMemsetAsync(mail.data, 0, Exchange<T>::rows_for(blocks) * mail.ld * sizeof(T), stream));
-    launch(vectors_cached ? reduction_kernel<T, true> : reduction_kernel<T, false>,
+    constexpr std::array kernels = {reduction_kernel<T, Width::narrow>, reduction_kernel<T, Width::usual>,
+                                    reduction_kernel<T, Width::wide>};
+    launch(kernels.at(static_cast<std::size_t>(width)),
            {.blocks = blocks,
             .threads = reduction_threads,
             .stream = stream,
-            .shared_bytes = sizeof(StepMemory<T>) +
-                            (vectors_cached ? 3 + cached_rows : 0) * round_up(cols, 32) * sizeof(T),
+            .shared_bytes =
+                sizeof(StepMemory<T>) + (vector_rows(width) + cached_rows) * round_up(cols, 32) * sizeof(T),
             .cooperative = true},
            stretch, scale);
   }

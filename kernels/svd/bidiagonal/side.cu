@@ -2,7 +2,6 @@
 // at a time. Such a step mixes two vectors by about as much as they overlap, which is 2^-53 over the gap of
 // their values, so it adds no more than rounding to the residual. Nearly all the work is in Podium's GEMM.
 #include "kernels/common/transpose.cuh"
-#include "kernels/gemm/split_f16/pieces.hpp"
 #include "kernels/svd/bidiagonal/pieces.hpp"
 #include "kernels/svd/scale.cuh"
 
@@ -19,16 +18,6 @@ constexpr Index largest_native_order = 1024;
 constexpr int widest_panel = 256;
 constexpr int weight_threads = 128;
 constexpr int defect_threads = 256;
-
-/// The guard of `ozaki` would reject these factors, which are triangular or die away quickly.
-template <class E>
-Plan plan_product(const Gemm<E>& gemm, const GemmOptions& options) {
-  if constexpr (sizeof(Real<E>) == 4) {
-    return plan_normwise_gemm(gemm, options);
-  } else {
-    return plan_best_gemm(gemm, {.allow_emulation = false});
-  }
-}
 
 /// Element i of the vector of reflector j, by the indices of the reduced matrix.
 template <class T>
@@ -133,18 +122,20 @@ Side<T>::Side(const Svd<T>& svd, const Reduction<T>& reduction, const Spectrum<T
       is_left_(is_left),
       in_rows_(is_left == (svd.m() < svd.n())),
       factor_(in_rows_ ? svd.vh : svd.u),
-      options_{.allow_emulation = options.allow_emulation && svd.longer() > largest_native_order},
+      count_(in_rows_ ? factor_.rows : factor_.cols),
+      length_(in_rows_ ? factor_.cols : factor_.rows),
+      options_{.allow_emulation = options.allow_emulation && count_ > largest_native_order, .normwise = true},
       width_(svd.shorter() > 512 ? widest_panel : widest_panel / 2),
       x_{is_left ? spectrum.left : spectrum.right, take_matrix<R>(workspace, svd.shorter(), svd.shorter())},
       defect_(take_matrix<R>(workspace, svd.shorter(), svd.shorter())),
-      conjugates_(take_matrix<T>(workspace, svd.shorter(), factor_.rows)),
-      weighted_(take_matrix<T>(workspace, svd.shorter(), factor_.rows)),
+      conjugates_(take_matrix<T>(workspace, svd.shorter(), length_)),
+      weighted_(take_matrix<T>(workspace, svd.shorter(), length_)),
       grams_(take_matrix<T>(workspace, svd.shorter(), width_)),
-      projections_(in_rows_ ? take_matrix<T>(workspace, factor_.rows, width_)
-                            : take_matrix<T>(workspace, width_, factor_.rows)) {
+      projections_(in_rows_ ? take_matrix<T>(workspace, count_, width_)
+                            : take_matrix<T>(workspace, width_, count_)) {
   std::size_t bytes = 0;
   const auto allow_for = [&](const auto& gemm) {
-    bytes = std::max(bytes, plan_product(gemm, options_).workspace_bytes);
+    bytes = std::max(bytes, plan_best_gemm(gemm, options_).workspace_bytes);
   };
   for (const Gemm<R>& gemm : polishing_products(0)) allow_for(gemm);
   for (Index first = 0; first < weighted_.rows; first += width_) {
@@ -170,16 +161,15 @@ template <class T>
 std::array<Gemm<T>, 2> Side<T>::panel_products(Index first) const {
   const MatrixView<T> v = panel(conjugates_, first);
   const MatrixView<T> p = panel(weighted_, first);
-  const Index n = factor_.rows;
   const T one = convert<T>(1.0);
   if (in_rows_) {
-    const MatrixView<T> target = factor_.block(0, first, n, n - first);
-    const MatrixView<T> along = projections_.block(0, 0, n, v.rows);
+    const MatrixView<T> target = factor_.block(0, first, count_, length_ - first);
+    const MatrixView<T> along = projections_.block(0, 0, count_, v.rows);
     return {make_gemm<T>(target, Op::none, v, Op::transpose, along),
             make_gemm<T>(along, Op::none, p, Op::none, target, -one, one)};
   }
-  const MatrixView<T> target = factor_.block(first, 0, n - first, n);
-  const MatrixView<T> along = projections_.block(0, 0, v.rows, n);
+  const MatrixView<T> target = factor_.block(first, 0, length_ - first, count_);
+  const MatrixView<T> along = projections_.block(0, 0, v.rows, count_);
   return {make_gemm<T>(v, Op::none, target, Op::none, along),
           make_gemm<T>(p, Op::transpose, along, Op::none, target, -one, one)};
 }
@@ -194,7 +184,7 @@ std::array<Gemm<Real<T>>, 2> Side<T>::polishing_products(int step) const {
 template <class T>
 template <class E>
 void Side<T>::multiply(const Gemm<E>& gemm, StreamHandle stream) const {
-  plan_product(gemm, options_).run(Workspace(scratch_), stream);
+  plan_best_gemm(gemm, options_).run(Workspace(scratch_), stream);
 }
 
 template <class T>
@@ -224,9 +214,9 @@ void Side<T>::finish(int* failed, StreamHandle stream) const {
 
 template <class T>
 Route Side<T>::route() const {
-  Route most = plan_product(polishing_products(0)[0], options_).route;
+  Route most = plan_best_gemm(polishing_products(0)[0], options_).route;
   for (const Gemm<T>& gemm : panel_products(0)) {
-    if (Route other = plan_product(gemm, options_).route; other.products >= most.products)
+    if (Route other = plan_best_gemm(gemm, options_).route; other.products >= most.products)
       most = std::move(other);
   }
   return most;

@@ -227,15 +227,15 @@ __global__ void __launch_bounds__(vectors_in_a_block* segments) vectors_kernel(S
 }  // namespace
 
 template <class T>
-Spectrum<T>::Spectrum(Index order, Workspace& workspace)
+Spectrum<T>::Spectrum(Index order, bool has_vectors, Workspace& workspace)
     : entries(workspace.take<double>(2 * order + 1)),
       squares(workspace.take<double>(sturm_length(order))),
       unit(workspace.take<double>(1)),
       values(workspace.take<double>(order)),
-      pivots{take_matrix<double>(workspace, 2 * order, order),
-             take_matrix<double>(workspace, 2 * order, order)},
-      left(take_matrix<Real<T>>(workspace, order, order)),
-      right(take_matrix<Real<T>>(workspace, order, order)) {}
+      pivots{take_matrix<double>(workspace, has_vectors ? 2 * order : 0, order),
+             take_matrix<double>(workspace, has_vectors ? 2 * order : 0, order)},
+      left(take_matrix<Real<T>>(workspace, has_vectors ? order : 0, order)),
+      right(take_matrix<Real<T>>(workspace, has_vectors ? order : 0, order)) {}
 
 template <class T>
 void Spectrum<T>::run(const Reduction<T>& reduction, const Scale* scale, const Svd<T>& svd, int* failed,
@@ -248,6 +248,7 @@ void Spectrum<T>::run(const Reduction<T>& reduction, const Scale* scale, const S
   launch(entries_kernel<T>, {1, entry_threads, stream}, reduction, *this, scale, failed);
   launch(values_kernel<T>, {ceil_div(order * lanes, value_threads), value_threads, stream}, *this, svd, scale,
          lanes, failed);
+  if (left.rows == 0) return;
   launch(pivots_kernel, {2 * ceil_div(order, 32), 32, stream}, entries, values, pivots);
   launch(vectors_kernel<T>, {ceil_div(order, vectors_in_a_block), vectors_in_a_block * segments, stream},
          *this);

@@ -16,16 +16,27 @@ __device__ __forceinline__ void sync_grid() {
   }
 }
 
+/// The vectors of a factor, whichever way they lie.
+template <class T>
+struct FactorVectors {
+  T* data;
+  Index count;
+  Index vector_stride;
+  Index stride;
+
+  __device__ T& operator()(Index i, Index c) const { return data[i * vector_stride + c * stride]; }
+};
+
 /// Applies to x the reflector that is made from `source`, or its adjoint. Both have `count` elements.
 template <class T>
-__device__ void reflect(T* x, const T* source, Index count, bool adjoint) {
+__device__ void reflect(T* x, Index stride, const T* source, Index count, bool adjoint) {
   Real<T> squares = 0;
   T along{};
   const T head = x[0];
 #pragma unroll 4
   for (Index c = 1 + lane_index(); c < count; c += 32) {
     squares += squared(source[c]);
-    along = multiply_add(conjugate(source[c]), x[c], along);
+    along = multiply_add(conjugate(source[c]), x[c * stride], along);
   }
   const Reflector<T> h = reflector_of(source[0], warp_sum(squares));
   const T amount = (adjoint ? conjugate(h.tau) : h.tau) * (head + conjugate(h.scale) * warp_sum(along));
@@ -33,24 +44,26 @@ __device__ void reflect(T* x, const T* source, Index count, bool adjoint) {
   __syncwarp();
   if (lane_index() == 0) x[0] = head - amount;
 #pragma unroll 4
-  for (Index c = 1 + lane_index(); c < count; c += 32) x[c] = multiply_add(step, source[c], x[c]);
+  for (Index c = 1 + lane_index(); c < count; c += 32)
+    x[c * stride] = multiply_add(step, source[c], x[c * stride]);
   __syncwarp();
 }
 
-/// Fills the rows of `basis` from `known` on with what is orthogonal to rows order[0] to order[known − 1] of
-/// `rows`, by a Householder factorisation that destroys them.
+/// Fills the vectors of `basis` from `known` on with what is orthogonal to rows order[0] to order[known − 1]
+/// of `rows`, of length n, by a Householder factorisation that destroys them.
 template <class T>
-__device__ void complete_basis(MatrixView<T> basis, MatrixView<T> rows, const int* order, Index known) {
-  const Index n = basis.cols;
+__device__ void complete_basis(const FactorVectors<T>& basis, Index n, MatrixView<T> rows, const int* order,
+                               Index known) {
   for (Index j = 0; j + 1 < known; ++j) {
     for (Index i = j + 1 + grid_warp(); i < known; i += grid_warps())
-      reflect(&rows(order[i], j), &rows(order[j], j), n - j, true);
+      reflect(&rows(order[i], j), 1, &rows(order[j], j), n - j, true);
     sync_grid();
   }
-  for (Index i = known + grid_warp(); i < n; i += grid_warps()) {
+  for (Index i = known + grid_warp(); i < basis.count; i += grid_warps()) {
     for (Index c = lane_index(); c < n; c += 32) basis(i, c) = convert<T>(c == i ? 1.0F : 0.0F);
     __syncwarp();
-    for (Index j = known - 1; j >= 0; --j) reflect(&basis(i, j), &rows(order[j], j), n - j, false);
+    for (Index j = known - 1; j >= 0; --j)
+      reflect(&basis(i, j), basis.stride, &rows(order[j], j), n - j, false);
   }
 }
 
@@ -61,8 +74,12 @@ __device__ void write_factors(const Svd<T>& svd, const Scale& scale, MatrixView<
   const Index k = svd.shorter();
   const Index n = svd.longer();
   const bool tall = svd.m() > svd.n();
-  const MatrixView<T> longer = tall ? svd.u : svd.vh;
-  const MatrixView<T> shorter = tall ? svd.vh : svd.u;
+  // A square U gets its vectors as rows too, and is transposed at the end.
+  const bool turns_u = svd.u.rows == svd.u.cols;
+  const FactorVectors<T> left{svd.u.data, svd.u.cols, turns_u ? svd.u.ld : 1, turns_u ? 1 : svd.u.ld};
+  const FactorVectors<T> right{svd.vh.data, svd.vh.rows, svd.vh.ld, 1};
+  const FactorVectors<T> longer = tall ? left : right;
+  const FactorVectors<T> shorter = tall ? right : left;
 
   // Rounding has changed the length of a row of J, and that of its row of J·W with it.
   for (Index i = grid_warp(); i < k; i += grid_warps()) {
@@ -83,13 +100,14 @@ __device__ void write_factors(const Svd<T>& svd, const Scale& scale, MatrixView<
     return;
   }
 
-  // Both factors get their vectors as rows, in order.
+  // Both factors get their vectors, in order.
   for (Index i = grid_warp(); i < k; i += grid_warps()) {
     const int rank = descending_rank(values, k, i);
     if (lane_index() == 0) {
       order[rank] = static_cast<int>(i);
       svd.s[rank] = scale.undone<Real<T>>(values[i]);
     }
+    if (shorter.count == 0) continue;
     const double shrink = 1 / row_length(&rows(i, n), k);
     for (Index c = lane_index(); c < k; c += 32) shorter(rank, c) = scaled(conjugate(rows(i, n + c)), shrink);
     if (rank >= known) continue;
@@ -97,12 +115,12 @@ __device__ void write_factors(const Svd<T>& svd, const Scale& scale, MatrixView<
     for (Index c = lane_index(); c < n; c += 32) longer(rank, c) = scaled(rows(i, c), factor);
   }
   sync_grid();
-  if (known < n) {
-    complete_basis(longer, rows, order, known);
+  if (known < longer.count) {
+    complete_basis(longer, n, rows, order, known);
     sync_grid();
   }
 
-  for (Index i = grid_warp(); i < svd.m(); i += grid_warps()) {
+  for (Index i = grid_warp(); turns_u && i < svd.u.rows; i += grid_warps()) {
     for (Index j = lane_index(); j < i; j += 32) {
       const T below = svd.u(i, j);
       svd.u(i, j) = svd.u(j, i);

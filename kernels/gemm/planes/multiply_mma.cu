@@ -1,13 +1,12 @@
-// Residues on the mma pipeline. A block takes one tile of one plane. The tensor cores' integer sums are
-// exact, and they leave the registers as remainders, a byte each.
+// Planes of bytes on the mma pipeline. A block takes one tile of one plane.
 #include "kernels/gemm/mma/pipeline.cuh"
-#include "kernels/gemm/ozaki/pieces.hpp"
 #include "kernels/gemm/ozaki/residue.cuh"
+#include "kernels/gemm/planes/planes.hpp"
 
 namespace podium {
 namespace {
 
-constexpr MmaTile residue_tile = {ozaki_tile.x_lines, ozaki_tile.y_lines, 64, 64, 1};
+constexpr MmaTile residue_tile = {plane_tile.x_lines, plane_tile.y_lines, 64, 64, 1};
 using ResidueA = StagedTile<std::uint8_t, residue_tile.m, true>;
 using ResidueB = StagedTile<std::uint8_t, residue_tile.n, true>;
 
@@ -40,19 +39,9 @@ __device__ __forceinline__ void store_residues(const unsigned (&residues)[4][8][
   }
 }
 
-struct ResidueProduct {
-  FactorPlanes a;
-  FactorPlanes b;
-  ProductPlanes product;
-  int modulus_planes;
-  Modulus moduli[most_moduli<Complex64>];
-  Levels levels;
-  const OzakiGuard* guard;
-};
-
 template <bool turing>
 __global__ void __launch_bounds__(residue_tile.threads(), residue_tile.blocks)
-    residue_mma_kernel(const __grid_constant__ ResidueProduct job, MmaGrid grid) {
+    residue_mma_kernel(const __grid_constant__ PlaneProduct job, MmaGrid grid) {
   if constexpr (turing || compiled_arch >= 80) {
     extern __shared__ __align__(1024) unsigned char shared[];
     const TilePosition at = grid.order.at(static_cast<int>(blockIdx.x));
@@ -64,23 +53,30 @@ __global__ void __launch_bounds__(residue_tile.threads(), residue_tile.blocks)
 
     await_previous_kernel();
     admit_next_kernel();
-    const int level = job.guard->level(job.levels);
-    const int modulus = at.part / job.modulus_planes;
-    if (level == OzakiGuard::no_level || modulus >= job.levels.moduli + level) return;
+    if (at.part >= *job.planes) return;
+    const Modulus& modulus = job.moduli[job.modulus_planes == 2 ? at.part / 2 : at.part];
 
-    // A plane is a part of k. Its sums become remainders again before they can overflow.
+    // A plane is a part of k. Its sums are reduced before they can overflow.
     const Stretch plane = grid.stretch(at.part);
 #pragma unroll 1
     for (int done = 0; done < plane.steps; done += longest_stretch) {
       const Stretch stretch{plane.first_step + done, min(longest_stretch, plane.steps - done), row_bytes};
       MmaPipeline<ResidueA, ResidueB, residue_tile.threads()> pipeline(
-          source_of(job.a, top, stretch.first_step), source_of(job.b, left, stretch.first_step), shared);
+          source_of(job.factors[0], top, stretch.first_step),
+          source_of(job.factors[1], left, stretch.first_step), shared);
       pipeline.start<turing>(stretch);
       pipeline.run<turing>(warp, stretch, grid.stages);
 #pragma unroll
       for (int e = 0; e < 128; ++e) {
         unsigned& sum = warp.sums[e / 32][e / 4 % 8][e % 4];
-        sum = remainder_of_word(sum, job.moduli[modulus]);
+        sum = job.modulus_planes > 0 ? remainder_of_word(sum, modulus) : min(sum, largest_magnitude);
+      }
+    }
+    if (job.modulus_planes == 0) {
+#pragma unroll
+      for (int e = 0; e < 128; ++e) {
+        unsigned& sum = warp.sums[e / 32][e / 4 % 8][e % 4];
+        sum = encode_magnitude(sum);
       }
     }
     store_residues(warp.sums, job.product, at.part, top + row, left + col);
@@ -89,19 +85,13 @@ __global__ void __launch_bounds__(residue_tile.threads(), residue_tile.blocks)
 
 }  // namespace
 
-template <class T>
-void multiply_residues_by_mma(const Slab<T>& slab, StreamHandle stream) {
-  const auto& [a, b] = slab.factors;
-  ResidueProduct job{a, b, slab.product, planes_per_modulus<T>, {}, slab.levels, slab.guard};
-  std::ranges::copy(moduli<T>().at, job.moduli);
+void multiply_planes_by_mma(const PlaneProduct& job, StreamHandle stream) {
+  const auto& [a, b] = job.factors;
   const MmaGrid grid(residue_tile, a.lines, b.lines, Index{a.planes} * a.plane_steps * row_bytes, row_bytes,
                      a.planes);
   with_mma_form<std::uint8_t>([&](auto turing) {
     launch(residue_mma_kernel<turing>, grid.launch(residue_tile, stream, true), job, grid);
   });
 }
-
-template void multiply_residues_by_mma(const Slab<double>&, StreamHandle);
-template void multiply_residues_by_mma(const Slab<Complex64>&, StreamHandle);
 
 }  // namespace podium

@@ -1,14 +1,13 @@
-// The consumers of the pipeline for residues. One launch multiplies all planes. The tensor cores' integer
-// sums are exact, and they leave the registers as remainders, a byte each.
-#include "kernels/gemm/ozaki/pieces.hpp"
+// The consumers of the pipeline for planes of bytes. One launch multiplies all planes.
 #include "kernels/gemm/ozaki/residue.cuh"
+#include "kernels/gemm/planes/planes.hpp"
 #include "kernels/gemm/wgmma/main_loop.cuh"
 
 namespace podium {
 namespace {
 
-using Ring = Pipeline<BlockedTile<ozaki_tile.x_lines>, BlockedTile<ozaki_tile.y_lines>, 2, 0>;
-constexpr int count = ozaki_tile.y_lines / 2;
+using Ring = Pipeline<BlockedTile<plane_tile.x_lines>, BlockedTile<plane_tile.y_lines>, 2, 0>;
+constexpr int count = plane_tile.y_lines / 2;
 
 /// Register 4·b + 2·h + e holds row 8·h + lane/4 and column 8·b + 2·(lane%4) + e of the warp's part.
 __device__ __forceinline__ void store(const unsigned (&residues)[count], const ProductPlanes& to, int plane,
@@ -34,30 +33,37 @@ __device__ __forceinline__ void store(const unsigned (&residues)[count], const P
   }
 }
 
-template <class T>
 __global__ void __launch_bounds__(Ring::threads, 1)
-    multiply_kernel(const __grid_constant__ Feed feed, ProductPlanes product,
-                    const __grid_constant__ Moduli<T> moduli, Levels levels, const OzakiGuard* guard) {
+    multiply_kernel(const __grid_constant__ Feed feed, const __grid_constant__ PlaneProduct job,
+                    int plane_tiles) {
   extern __shared__ __align__(1024) unsigned char shared[];
   Ring ring(feed, shared);
   await_previous_kernel();
   admit_next_kernel();
-  const int level = guard->level(levels);
-  if (level == OzakiGuard::no_level) return;
+  const int planes = *job.planes;
+  if (planes == 0) return;
 
-  const int planes = planes_per_modulus<T> * (levels.moduli + level);
-  ring.run_first(feed.order.count / most_planes<T> * planes, [&](const WorkItem& item) {
-    const Modulus& modulus = moduli.at[item.part / planes_per_modulus<T>];
+  ring.run_first(plane_tiles * planes, [&](const WorkItem& item) {
+    const Modulus& modulus = job.moduli[job.modulus_planes == 2 ? item.part / 2 : item.part];
     unsigned sums[count];
     begin_sums(sums);
 #pragma unroll 1
     for (int done = 0; done < item.steps; done += longest_stretch) {
       multiply_shared<std::uint8_t, true, true>(sums, ring, min(longest_stretch, item.steps - done),
                                                 done > 0);
+      if (job.modulus_planes > 0) {
 #pragma unroll
-      for (unsigned& sum : sums) sum = remainder_of_word(sum, modulus);
+        for (unsigned& sum : sums) sum = remainder_of_word(sum, modulus);
+      } else {
+#pragma unroll
+        for (unsigned& sum : sums) sum = min(sum, largest_magnitude);
+      }
     }
-    store(sums, product, item.part, item.x_line + ring.warp() * 16, item.y_line);
+    if (job.modulus_planes == 0) {
+#pragma unroll
+      for (unsigned& sum : sums) sum = encode_magnitude(sum);
+    }
+    store(sums, job.product, item.part, item.x_line + ring.warp() * 16, item.y_line);
   });
 }
 
@@ -67,19 +73,15 @@ CUtensorMap map_of(const FactorPlanes& planes) {
 
 }  // namespace
 
-template <class T>
-void multiply_residues(const Slab<T>& slab, int spared_multiprocessors, StreamHandle stream) {
-  FeedShape shape = ozaki_tile;
-  shape.parts = most_planes<T>;
+void multiply_planes_by_wgmma(const PlaneProduct& job, int spared_multiprocessors, StreamHandle stream) {
+  const auto& [a, b] = job.factors;
+  FeedShape shape = plane_tile;
+  shape.parts = a.planes;
   shape.open_ended = true;
-  const auto& [a, b] = slab.factors;
   const Feed feed = make_feed(map_of(a), map_of(b), {a.lines, b.lines, a.planes * a.plane_steps}, shape,
                               spared_multiprocessors);
-  launch(multiply_kernel<T>, pipeline_launch<Ring>(feed, stream, true), feed, slab.product, moduli<T>(),
-         slab.levels, slab.guard);
+  launch(multiply_kernel, pipeline_launch<Ring>(feed, stream, true), feed, job,
+         static_cast<int>(feed.order.count / a.planes));
 }
-
-template void multiply_residues(const Slab<double>&, int, StreamHandle);
-template void multiply_residues(const Slab<Complex64>&, int, StreamHandle);
 
 }  // namespace podium
