@@ -19,6 +19,7 @@ struct Piece {
   using Loaded = std::conditional_t<(width > 1), uint4, std::conditional_t<sizeof(T) == 2, std::uint16_t, T>>;
 
   static __device__ __forceinline__ Piece at(const T* first, bool wanted) {
+    __builtin_assume(__isGlobal(first));
     return {wanted ? *reinterpret_cast<const Loaded*>(first) : Loaded{}};
   }
   __device__ __forceinline__ Sum<T> operator[](int e) const {
@@ -80,6 +81,8 @@ __global__ void __launch_bounds__(vector_threads, along_k || width == 1 ? 2 : 1)
     for (int b = 0; b < batch; ++b, entries += entry_step, factors += step * factor_stride, left -= step) {
       x[b] = Entries::at(entries, left > 0);
       y[b] = Factors::at(factors, left > 0);
+      // Else each address is multiplied out afresh, in five times the instructions of a step.
+      asm("" : "+l"(entries), "+l"(factors));
     }
 #pragma unroll
     for (int i = 0; i < batch * width; ++i)
