@@ -15,7 +15,7 @@ heading. A line `LABEL = WORDS` replaces a label's own words. Each word names on
 last counts, or narrows the records: a folder or file of results/, a problem, type, variant, NAME=VALUE,
 mode or shape, or the n of a square one.
 Without a mode it is `cold`. A record with `data`, `batch` or `vectors` counts only if a word names
-that, as `data=relu` does. A cell is empty if no such record passed.
+that, as `data=relu` does, or for `worst-kind`. A cell is empty if no such record passed.
 """
 
 import json
@@ -62,6 +62,11 @@ def lowest_ratio(records: list[Record]) -> str:
     return f"{number(worst['vendor_ratio'])} at {worst['shape']} {worst.get('op', 'nn')}"
 
 
+def worst_kind(records: list[Record]) -> str:
+    worst = min(records, key=lambda record: record["vendor_ratio"])
+    return f"{number(worst['vendor_ratio'])}, {worst.get('data', 'uniform')}"
+
+
 def f64_peak_s(record: Record) -> float:
     return float(record["flops"] / record["machine"]["peak_flops"]["f64_tensor"])
 
@@ -73,6 +78,8 @@ FIGURES: dict[str, Figure] = {
     "TFLOP/s": of_one(lambda r: number(r["flops"] / r["median_s"] / 1e12)),
     "GB/s": of_one(lambda r: number(r["bytes"] / r["median_s"] / 1e9)),
     "copy-GB/s": lambda records: number(records[0]["machine"]["copy_bytes_per_s"] / 1e9),
+    "share-of-copy": of_one(lambda r: percent(r["bytes"] / r["median_s"] / r["machine"]["copy_bytes_per_s"])),
+    "members": of_one(lambda r: str(r["batch"])),
     "error": of_one(lambda r: number(r["error"])),
     "true-error": of_one(lambda r: number(r["true_error"])),
     "speedup": of_one(lambda r: number(r["speedup"])),
@@ -81,6 +88,7 @@ FIGURES: dict[str, Figure] = {
     "ratio-interval": of_one(ratio_with_interval),
     "mean-ratio": lambda records: number(statistics.geometric_mean(r["vendor_ratio"] for r in records)),
     "lowest-ratio": lowest_ratio,
+    "worst-kind": worst_kind,
     "share-at-peak": of_one(lambda r: percent(f64_peak_s(r) / r["median_s"])),
     "rest-per-column": of_one(lambda r: number((r["median_s"] - f64_peak_s(r)) / int(r["shape"]) * 1e6)),
 }
@@ -108,7 +116,8 @@ def cell(words: list[str], records: list[Record]) -> str:
     known = MODES.union(*(record["words"] for record in records))
     unknown = sorted(word for word in wanted - known if not word[0].isdigit())
     wanted |= set() if wanted & MODES else {"cold"}
-    chosen = [r for r in records if r["traits"] <= wanted <= r["words"] and r["verdict"] == "passed"]
+    chosen = [r for r in records if wanted <= r["words"] and r["verdict"] == "passed"]
+    chosen = [r for r in chosen if r["traits"] <= wanted or "worst-kind" in words]
     try:
         if unknown:
             raise ValueError(f"no run has {', '.join(unknown)}")
