@@ -21,6 +21,7 @@ with_program = get_option('program').disable_auto_if(meson.is_subproject()).allo
 root = include_directories('.')
 fmt = dependency('fmt', include_type: 'system')
 threads = dependency('threads')
+openblas = dependency('openblas', include_type: 'system')
 join_sources = find_program('scripts/join-sources')
 
 # Designated initialisers name only the fields that differ from their defaults. And g++ 12 sees overlapping copies

@@ -1,6 +1,5 @@
 cuda_files += 'reference/device/gemm_reference.cu'
 
-openblas = dependency('openblas', include_type: 'system')
 lapack = [openblas]
 # Debian's OpenBLAS has no LAPACKE symbols. Linked second, its liblapacke calls OpenBLAS's routines.
 if not meson.get_compiler('cpp').has_function('LAPACKE_dgetrf_work', dependencies: openblas)

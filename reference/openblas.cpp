@@ -60,10 +60,9 @@ Plan plan_openblas_batch(const Planner& planner, const Call& call) {
   const int threads = openblas_get_num_threads();
   if (call.task.batch < threads) return plan_in_turn(planner, call);
   Plan plan = plan_members(planner, call, threads);
-  plan.run = [threads, members = plan.run](Workspace workspace, StreamHandle stream) {
-    openblas_set_num_threads(1);
+  plan.run = [members = plan.run](Workspace workspace, StreamHandle stream) {
+    const SerialBlas serial;
     members(workspace, stream);
-    openblas_set_num_threads(threads);
   };
   return plan;
 }

@@ -1,10 +1,12 @@
 #include "harness/core/batch.hpp"
 
+#include <cblas.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>
 #include <mutex>
+#include <optional>
 
 #include "harness/base/parallel.hpp"
 #include "harness/core/registry.hpp"
@@ -29,6 +31,8 @@ void for_each_member(const Problem& problem, const Task& task, const std::functi
   constexpr Index least_cost = 1000;
   const double flops = problem.work(task).flops;
   const Index cost = flops > largest_small_member_flops ? 0 : least_cost + static_cast<Index>(flops);
+  std::optional<SerialBlas> serial;
+  if (cost > 0 && task.batch > 1) serial.emplace();
   std::exception_ptr failure;
   std::mutex mutex;
   parallel_for(task.batch, cost, [&](Index begin, Index end) {
@@ -91,6 +95,9 @@ class BatchVerifier final : public Verifier {
 };
 
 }  // namespace
+
+SerialBlas::SerialBlas() : threads_(openblas_get_num_threads()) { openblas_set_num_threads(1); }
+SerialBlas::~SerialBlas() { openblas_set_num_threads(threads_); }
 
 Work total_work(const Problem& problem, const Task& task) {
   const Work one = problem.work(task);

@@ -6,6 +6,19 @@
 
 namespace podium {
 
+/// While it lives, OpenBLAS stays on each caller's thread. Callers on all cores would else queue for its
+/// team.
+class SerialBlas {
+ public:
+  SerialBlas();
+  ~SerialBlas();
+  SerialBlas(const SerialBlas&) = delete;
+  SerialBlas& operator=(const SerialBlas&) = delete;
+
+ private:
+  int threads_;
+};
+
 /// Of all the task's members.
 Work total_work(const Problem& problem, const Task& task);
 

@@ -1,6 +1,7 @@
 core = declare_dependency(
   link_with: static_library(
-    'core', 'batch.cpp', 'problem.cpp', 'registry.cpp', 'staging.cpp', 'task.cpp', dependencies: base, kwargs: numerics,
+    'core', 'batch.cpp', 'problem.cpp', 'registry.cpp', 'staging.cpp', 'task.cpp',
+    dependencies: [base, openblas], kwargs: numerics,
   ),
   dependencies: base,
 )

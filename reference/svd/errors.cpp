@@ -20,6 +20,8 @@ namespace {
 
 constexpr Index probes = 8;
 constexpr int power_steps = 3;  // Each applies the matrix and its adjoint.
+/// Each call of OpenBLAS takes a lock, for which the small members of a batch would queue.
+constexpr Index most_elements_by_hand = 100;
 
 /// A matrix in 64 bits. A set of vectors is its rows.
 template <class W>
@@ -37,7 +39,16 @@ struct Dense {
   /// This matrix times each of the vectors, or its adjoint times each.
   [[nodiscard]] Dense times(const Dense& vectors, bool adjoint) const {
     const Index count = vectors.view.rows;
-    Dense result(count, adjoint ? view.cols : view.rows, [](Index, Index) { return W{}; });
+    const Index length = adjoint ? view.cols : view.rows;
+    if (view.rows * view.cols <= most_elements_by_hand) {
+      return {count, length, [&](Index i, Index j) {
+                W sum{};
+                for (Index p = 0; p < vectors.view.cols; ++p)
+                  sum = multiply_add(adjoint ? conjugate(view(p, j)) : view(j, p), vectors.view(i, p), sum);
+                return sum;
+              }};
+    }
+    Dense result(count, length, [](Index, Index) { return W{}; });
     if (!adjoint) {
       blas_gemm(make_gemm<W>(vectors.view, Op::none, view, Op::transpose, result.view));
       return result;
@@ -75,7 +86,9 @@ struct Operator {
   std::function<Dense<W>(const Dense<W>&, bool adjoint)> times;
 
   [[nodiscard]] Dense<W> random_probes() const {
-    const RandomStream random(std::random_device{}(), 0);
+    // Opening the device takes longer than checking a small member of a batch.
+    thread_local std::mt19937_64 seeds(std::random_device{}());
+    const RandomStream random(seeds(), 0);
     return {probes, rows, [&](Index i, Index j) { return random.uniform<W>(i * rows + j); }};
   }
 

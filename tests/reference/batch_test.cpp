@@ -1,9 +1,11 @@
 // Batches: where their members lie, and that each is judged alone.
+#include <cblas.h>
 #include <gmock/gmock.h>
 
 #include <limits>
 
 #include "reference/solve/arguments.hpp"
+#include "tests/reference/spoiled_openblas.hpp"
 #include "tests/reference/staged_task.hpp"
 
 namespace podium {
@@ -48,6 +50,17 @@ TEST(Batches, FailOnOneWrongElementOfAnyMember) {
                 HasSubstr("1 of 3000 members fail; in member " + std::to_string(member) + ", C[3][1] is"));
     element = right;
   }
+}
+
+TEST(Batches, AreVerifiedWithoutQueueingForOpenblasThreads) {
+  const int before = openblas_get_num_threads();
+  openblas_set_num_threads(2);
+  StagedTask staged({.problem = "gemm", .shape = {64, 64, 64}, .op = "nn", .batch = 8});
+  staged.run("sequential");
+  EXPECT_EQ(staged.judge().reason, "");
+  EXPECT_EQ(threads_of_last_dgemm(), 1);
+  EXPECT_EQ(openblas_get_num_threads(), 2);
+  openblas_set_num_threads(before);
 }
 
 TEST(Batches, GiveASingularMemberItsOwnStatus) {

@@ -1,5 +1,6 @@
 #include "tests/reference/spoiled_openblas.hpp"
 
+#include <atomic>
 #include <thread>
 
 #include "reference/openblas.hpp"
@@ -8,6 +9,7 @@ namespace {
 
 double factor = 1;
 bool slow = false;
+std::atomic<int> threads_in_dgemm = 0;
 
 }  // namespace
 
@@ -15,12 +17,14 @@ bool slow = false;
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
+int openblas_get_num_threads();
 void __real_cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*, int, double,
                         double*, int);
 int __real_LAPACKE_dgetrs_work(int, char, int, int, const double*, int, const int*, double*, int);
 
 void __wrap_cblas_dgemm(int order, int op_a, int op_b, int m, int n, int k, double alpha, const double* a,
                         int lda, const double* b, int ldb, double beta, double* c, int ldc) {
+  threads_in_dgemm = openblas_get_num_threads();
   if (slow) std::this_thread::sleep_for(std::chrono::milliseconds(200));
   __real_cblas_dgemm(order, op_a, op_b, m, n, k, alpha * factor, a, lda, b, ldb, beta, c, ldc);
 }
@@ -37,6 +41,8 @@ namespace podium {
 
 SpoiledOpenblas::SpoiledOpenblas() { factor = 1.000001; }
 SpoiledOpenblas::~SpoiledOpenblas() { factor = 1; }
+
+int threads_of_last_dgemm() { return threads_in_dgemm; }
 
 void pose_as_slow_host() {
   slow = true;

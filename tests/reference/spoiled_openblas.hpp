@@ -12,6 +12,9 @@ class SpoiledOpenblas {
   ~SpoiledOpenblas();
 };
 
+/// How many threads OpenBLAS was allowed.
+int threads_of_last_dgemm();
+
 /// Makes the one measurement of this host's rate come out below 11 GFLOP/s, so that the paths for large tasks
 /// are taken at the same modest sizes on every machine.
 void pose_as_slow_host();
