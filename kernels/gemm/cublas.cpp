@@ -95,10 +95,9 @@ class LtProduct {
            describe(first_, {gemm.b.stored(), batch.count, batch.strides[1]}));
     prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
            describe(second_, {gemm.a.stored(), batch.count, batch.strides[0]}));
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES,
-           describe(result_, {gemm.c, batch.count, batch.strides[2]}));
-    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES,
-           describe(result_, {gemm.c, batch.count, batch.strides[2]}));
+    const std::uint32_t result_alignment = describe(result_, {gemm.c, batch.count, batch.strides[2]});
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, result_alignment);
+    prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, result_alignment);
 
     std::array<cublasLtMatmulHeuristicResult_t, lt_suggestions> suggestions{};
     int found = 0;
