@@ -74,16 +74,13 @@ Plan plan_best_gemm(const Gemm<T>& gemm, const GemmOptions& options, const Rated
   } else {
     CostedPlan best = plan_native(gemm, options, card);
     [[maybe_unused]] const double native_clocks = best.clocks;
-    const auto consider = [&best](std::optional<CostedPlan> made) {
-      if (made && made->clocks < best.clocks) best = std::move(*made);
-    };
     if constexpr (std::is_same_v<Real<T>, float>) {
-      if (options.allow_emulation) consider(plan_split_f16(gemm, options, card));
+      if (options.allow_emulation) best.keep_if_faster(plan_split_f16(gemm, options, card));
     }
     // The guard of `ozaki` has no normwise rule.
     if constexpr (!std::is_same_v<T, float>) {
       if (options.allow_emulation && !options.normwise)
-        consider(plan_ozaki_if_faster(gemm, options, card, native_clocks, best.clocks));
+        best.keep_if_faster(plan_ozaki_if_faster(gemm, options, card, native_clocks, best.clocks));
     }
     return std::move(best.plan);
   }

@@ -2,6 +2,8 @@
 // workspace the kernel needs, and a function that enqueues it on a stream without waiting.
 #pragma once
 
+#include <optional>
+
 #include "kernels/common/batch.hpp"
 #include "kernels/gemm/ozaki/settings.hpp"
 #include "kernels/gemm/rated_card.hpp"
@@ -36,6 +38,10 @@ struct GemmOptions {
 struct CostedPlan {
   Plan plan;
   double clocks = 0;
+
+  void keep_if_faster(std::optional<CostedPlan> other) {
+    if (other && other->clocks < clocks) *this = std::move(*other);
+  }
 };
 
 /// The ceiling of kernels that multiply T on CUDA cores.

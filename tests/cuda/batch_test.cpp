@@ -27,6 +27,8 @@ TEST_F(BatchOnCard, ProductsOfEverySize) {
   };
   for (const DType dtype : find_problem("gemm").info.types) {
     expect_best(products(dtype, {7, 5, 6}, 70001, "tn"), "teams");
+    for (const char* op : {"nn", "nt", "tn", "tt"})
+      expect_best(products(dtype, {9, 13, 11}, 5003, op), dtype == cf64 ? "teams" : "flat");
     expect_best(products(dtype, {200, 136, 264}, 40, "nt"), "");
   }
   expect_best(products(f32, {2048, 2048, 2048}, 2), "member by member");

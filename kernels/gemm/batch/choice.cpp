@@ -14,16 +14,13 @@ Plan plan_batched_gemm(const Batch<Gemm<T>>& batch, const GemmOptions& options, 
   // A member is worth launches of its own if the whole batch would spend longer on it than those take.
   constexpr double launch_clocks = 4000;
   CostedPlan best = plan_in_teams(batch, card);
-  const auto consider = [&best](std::optional<CostedPlan> made) {
-    if (made && made->clocks < best.clocks) best = std::move(*made);
-  };
   if constexpr (is_narrow<T>) {
-    consider(plan_mma_batch(batch, card));
+    best.keep_if_faster(plan_mma_batch(batch, card));
   } else if (prefers_dmma<T>(card)) {
-    consider(plan_dmma_batch(batch, card));
+    best.keep_if_faster(plan_dmma_batch(batch, card));
   }
   if constexpr (std::is_same_v<T, float>) {
-    if (options.allow_emulation) consider(plan_split_batch(batch, card));
+    if (options.allow_emulation) best.keep_if_faster(plan_split_batch(batch, card));
   }
   if (best.clocks / static_cast<double>(batch.count) < 8 * launch_clocks) return std::move(best.plan);
   return plan_side_by_side(batch,
