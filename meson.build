@@ -65,15 +65,19 @@ if with_cuda
   endif
   portable_flags = []
   known_archs = run_command(nvcc, '--list-gpu-arch', check: true).stdout().replace('compute_', '').split()
-  foreach arch : get_option('gpu_archs')
+  foreach entry : get_option('gpu_archs')
+    arch = entry.split('-virtual')[0]
     assert(arch in known_archs and arch.to_int() >= 75,
            'gpu_archs has @0@. Podium needs 75 or more, and nvcc @1@ knows @2@'.format(arch, nvcc_version, ', '.join(known_archs)))
-    portable_flags += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
+    portable_flags += entry == arch ? ['-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)] : []
+    if entry != arch or entry == get_option('gpu_archs')[-1]
+      portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(arch)
+    endif
   endforeach
-  portable_flags += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('gpu_archs')[-1])
+  portable_flags += get_option('optimise_kernels') ? [] : ['--Ofast-compile=max']
   hopper_flags = ['-gencode=arch=compute_90a,code=sm_90a']
   recorded_cuda_flags = portable_flags + hopper_flags
-  if get_option('gpu_archs')[-1].to_int() < 90
+  if arch.to_int() < 90
     # Such a build never runs Hopper's kernels, even on Hopper. They have only to link.
     hopper_flags = ['-gencode=arch=compute_90a,code=compute_90a']
     hopper_flags += nvcc_version.version_compare('>=13') ? ['--Ofast-compile=max'] : []

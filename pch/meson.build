@@ -1,5 +1,6 @@
 # Meson would precompile a header anew for every target. Here an empty library does it once for each kind of code.
-# GCC finds the result in that library's folder, and any other compiler reads the header itself.
+# GCC finds the result in that library's folder, and Clang is told its path.
+is_clang = meson.get_compiler('cpp').get_id() == 'clang'
 false_alarms = meson.get_compiler('cpp').get_supported_arguments(
   ['-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread'],
 )
@@ -17,11 +18,15 @@ precompiled = {}
 foreach name, kind : kinds
   holder = static_library(
     name, 'empty.cpp',
-    cpp_pch: meson.current_source_dir() / kind['header'], cpp_args: kind['flags'],
+    cpp_pch: meson.current_source_dir() / kind['header'], cpp_args: kind['flags'] + (is_clang ? ['-fpch-instantiate-templates'] : []),
     dependencies: [fmt, threads, kind['needs']], build_by_default: false,
   )
-  flags = kind['flags'] + ['-I' + holder.full_path() + '.p', '-I' + meson.current_source_dir(), '-include', kind['header']]
-  flags += meson.get_compiler('cpp').get_supported_arguments('-fpch-preprocess')
+  folder = holder.full_path() + '.p'
+  if is_clang
+    flags = kind['flags'] + ['-include-pch', folder / kind['header'] + '.pch']
+  else
+    flags = kind['flags'] + ['-I' + folder, '-I' + meson.current_source_dir(), '-include', kind['header'], '-fpch-preprocess']
+  endif
   # Ninja makes a target's generated headers before it compiles anything of that target.
   ready = custom_target(output: name + '_ready.hpp', command: ['true'], capture: true, depends: holder)
   precompiled += {name: {'cpp_args': flags, 'sources': ready}}

@@ -162,8 +162,8 @@ configure() {
   if [[ -n $nvcc ]]; then
     compilers+=" $(realpath -- "$nvcc") $("$nvcc" --version | tail -n 1)"
     archs=$(card_archs)
-    # Without a card, the oldest architecture alone: its PTX runs on every later one.
-    options=(-Dcuda=enabled "-Dgpu_archs=${archs:-75}")
+    # Without a card, the oldest architecture's PTX alone, which every card's driver can compile.
+    options=(-Dcuda=enabled "-Dgpu_archs=${archs:-75-virtual}")
   fi
   read -ra own_options <<<"${PODIUM_BUILD_OPTIONS:-}"
   options+=("${own_options[@]}")

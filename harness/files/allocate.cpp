@@ -1,14 +1,14 @@
 #include "harness/files/allocate.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 #include <new>
 #include <string>
+
+#include "harness/base/huge_pages.hpp"
 
 namespace podium::files {
 namespace {
@@ -28,21 +28,13 @@ std::string describe_need(const Extent& extent) {
                      readable_bytes(elements * static_cast<double>(element_bytes(extent))));
 }
 
-/// Room for a checked extent. With small pages, their faults would take as long as parsing short numbers.
+/// Room for a checked extent.
 std::vector<double> reserve(const Scanner& text, const Extent& extent) {
-  constexpr std::size_t huge_page_bytes = std::size_t{2} << 20U;
-  std::size_t bytes = extent.rows * extent.cols * element_bytes(extent);
-  std::vector<double> values;
   try {
-    values.reserve(bytes / sizeof(double));
+    return reserved_in_huge_pages<double>(extent.rows * extent.cols * element_bytes(extent) / sizeof(double));
   } catch (const std::bad_alloc&) {
     text.fail(extent.offset, fmt::format("{}, more than this process can get", describe_need(extent)));
   }
-  void* start = values.data();
-  if (std::align(huge_page_bytes, huge_page_bytes, start, bytes) != nullptr) {
-    madvise(start, bytes - bytes % huge_page_bytes, MADV_HUGEPAGE);
-  }
-  return values;
 }
 
 }  // namespace

@@ -71,7 +71,8 @@ std::vector<std::string> Interpreter::command(std::string_view script) const {
   std::string runtimes = "LD_PRELOAD=";
   for (const fs::path& library : loaded_libraries()) {
     const std::string name = library.filename();
-    if (name.starts_with("libasan") || name.starts_with("libstdc++")) runtimes += library.string() + " ";
+    if (name.starts_with("libasan") || name.starts_with("libclang_rt.asan") || name.starts_with("libstdc++"))
+      runtimes += library.string() + " ";
   }
   words.insert(words.end(), {runtimes, "ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1"});
 #endif

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "harness/base/host.hpp"
+#include "harness/base/huge_pages.hpp"
 #include "harness/base/parallel.hpp"
 #include "harness/base/stopwatch.hpp"
 
@@ -73,7 +74,9 @@ Burst widest_multiply_add() {
 Burst copy_within(std::size_t bytes) {
   constexpr std::size_t piece = mebibyte / 8;
   const std::size_t half = std::max(bytes / 2 / piece, std::size_t{1}) * piece;
-  return [buffer = std::vector<char>(2 * half, 1), half, at = std::size_t{0}]() mutable {
+  std::vector<char> halves = reserved_in_huge_pages<char>(2 * half);
+  halves.resize(2 * half, 1);
+  return [buffer = std::move(halves), half, at = std::size_t{0}]() mutable {
     std::memcpy(&buffer[half + at], &buffer[at], piece);
     at = (at + piece) % half;
     return 2.0 * piece;

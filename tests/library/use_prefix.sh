@@ -4,6 +4,7 @@
 # Status 77 means that a tool for a check is missing.
 set -euo pipefail
 
+here=$(dirname -- "$(realpath -- "$0")")
 prefix=$1
 shift
 podium=$prefix/bin/podium
@@ -25,13 +26,9 @@ skip() {
 # expect TEXT PATTERN
 expect() { [[ $1 =~ $2 ]] || fail "expected /$2/ in: $1"; }
 
-# A library that was built with sanitizers needs their runtimes loaded first.
-sanitizers() { ldd "$library" | awk '/libasan/ { found = 1 } /lib(asan|stdc\+\+)/ { all = all " " $3 } END { if (found) print all }'; }
-
 # run_example PROGRAM ARGUMENT...
 run_example() {
-  LD_PRELOAD=$(sanitizers) ASAN_OPTIONS=detect_leaks=0 \
-    LD_LIBRARY_PATH=$(dirname -- "$library")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$@"
+  LD_LIBRARY_PATH=$(dirname -- "$library")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$here/with_runtimes" "$library" "$@"
 }
 
 check_run() {

@@ -1,7 +1,5 @@
 """The package, as this build makes it. Its checks run in another process, which can preload a sanitizer."""
 
-import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,9 +11,7 @@ LIBRARY = BUILD / "kernels/api/libpodium.so"
 class Installed(Scratch):
     def setUp(self) -> None:
         super().setUp()
-        loaded = subprocess.run(["ldd", LIBRARY], capture_output=True, text=True, check=True).stdout
-        runtimes = " ".join(re.findall(r"=> (\S*/lib(?:asan|stdc\+\+)\S*)", loaded))
-        self.preload = ["env", f"LD_PRELOAD={runtimes}", "ASAN_OPTIONS=detect_leaks=0"] * ("asan" in runtimes)
+        self.preload = [SOURCES / "tests/library/with_runtimes", LIBRARY]
         self.environment["PYTHONPATH"] = str(self.folder / "site")
 
     def check(self, *names: str, script: str = "package_checks.py") -> None:

@@ -127,13 +127,7 @@ TEST_P(Released, AContestGoesOnFromItsLedger) {
 }
 
 TEST_P(Released, TheCHeaderHoldsAndItsProgramRuns) {
-#ifdef __SANITIZE_ADDRESS__
-  const std::string flags = " -fsanitize=address,undefined";
-#else
-  const std::string flags;
-#endif
-  const std::string output =
-      succeed(R"("$PODIUM_SOURCES/tests/released/use_header.sh" . "$PODIUM_LIBRARY")" + flags);
+  const std::string output = succeed(R"("$PODIUM_SOURCES/tests/released/use_header.sh" . "$PODIUM_LIBRARY")");
   EXPECT_EQ(occurrences(output, "x = 2 3 -1\n"), 2) << output;
 }
 

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Usage: use_header.sh RELEASE LIBRARY [FLAG...]
+# Usage: use_header.sh RELEASE LIBRARY
 # Holds today's podium.h and libpodium.so, in the folder LIBRARY, to the header in the folder RELEASE. Then runs that
 # folder's solve.c twice: built with the released header, and with today's.
 set -euo pipefail
 
 release=$1 library=$2
-shift 2
 header=$release/podium/podium.h
 
 # C refuses a second declaration that differs from the first.
@@ -17,7 +16,6 @@ header=$release/podium/podium.h
 } >promises.c
 
 compile() { "${CC:-gcc}" -std=c11 -Werror "$@" "-L$library" "-Wl,-rpath,$library" -lpodium; }
-compile "$@" "-I$release" "$release/solve.c" -o released
-compile "$@" "-I$library" "$release/solve.c" promises.c -o today
-./released
-./today
+compile "-I$release" "$release/solve.c" -o released
+compile "-I$library" "$release/solve.c" promises.c -o today
+for program in released today; do "$(dirname -- "$0")/../library/with_runtimes" "$library/libpodium.so" "./$program"; done
