@@ -168,19 +168,25 @@ __device__ __forceinline__ const T* stage_flat(Vector<T>*& room, const T* from, 
   return to;
 }
 
+#if __CUDA_ARCH__ >= 800
+constexpr int most_flat_blocks = 5;
+#else
+constexpr int most_flat_blocks = 4;  // Turing's multiprocessor holds 1024 threads.
+#endif
+
 /// For members of one tile that lie without gaps, so that a block's share of an operand is one run of memory.
 template <class T>
-__global__ void __launch_bounds__(widest_team<T>* widest_team<T>, sizeof(Sum<T>) == 4 ? 5 : 1)
+__global__ void __launch_bounds__(widest_team<T>* widest_team<T>, sizeof(Sum<T>) == 4 ? most_flat_blocks : 1)
     gemm_flat_kernel(const __grid_constant__ Batch<Gemm<T>> batch, const __grid_constant__ TeamTiles tiles) {
   using S = Sum<T>;
-  extern __shared__ __align__(16) unsigned char shared[];
+  extern __shared__ __align__(16) unsigned char operands[];
   const Index first_member = Index{blockIdx.x} * tiles.teams;
   const Gemm<T> gemm = batch[first_member];
   const auto members = static_cast<int>(min(batch.count - first_member, Index{tiles.teams}));
   const auto m = static_cast<int>(gemm.m());
   const auto n = static_cast<int>(gemm.n());
   const auto k = static_cast<int>(gemm.k());
-  auto* room = reinterpret_cast<Vector<T>*>(shared);
+  auto* room = reinterpret_cast<Vector<T>*>(operands);
   const T* const a = stage_flat(room, gemm.a.data, members * m * k);
   const T* const b = stage_flat(room, gemm.b.data, members * n * k);
 
@@ -222,7 +228,7 @@ __global__ void __launch_bounds__(widest_team<T>* widest_team<T>, sizeof(Sum<T>)
   }
 
   // C takes the factors' place, and leaves in whole lines of the cache. Repeated sums land on their equals.
-  S* const c = reinterpret_cast<S*>(shared);
+  S* const c = reinterpret_cast<S*>(operands);
   __syncthreads();
 #pragma unroll
   for (int e = 0; e < 16; ++e) c[(member * m + rows[e / 4]) * n + cols[e % 4]] = sums[e / 4][e % 4];
