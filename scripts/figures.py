@@ -80,6 +80,7 @@ FIGURES: dict[str, Figure] = {
     "copy-GB/s": lambda records: number(records[0]["machine"]["copy_bytes_per_s"] / 1e9),
     "share-of-copy": of_one(lambda r: percent(r["bytes"] / r["median_s"] / r["machine"]["copy_bytes_per_s"])),
     "members": of_one(lambda r: str(r["batch"])),
+    "route": of_one(lambda r: f"`{r['route']}`"),
     "error": of_one(lambda r: number(r["error"])),
     "true-error": of_one(lambda r: number(r["true_error"])),
     "speedup": of_one(lambda r: number(r["speedup"])),
