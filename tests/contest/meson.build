@@ -25,14 +25,14 @@ contest_program_test = executable(
   'course_test.cpp', 'held_contest.cpp', 'running_test.cpp', 'spreading_test.cpp',
   dependencies: [driver, contests],
 )
-foreach suite : ['Contest', 'Course', 'Shards', 'Example']
+foreach suite : ['Contest', 'Course', 'Shards', 'Example', 'Card']
   test(
     'contest_' + suite.to_lower(),
     contest_program_test,
     args: '--gtest_filter=' + suite + '.*',
     depends: podium,
     env: program_environment,
-    kwargs: suite == 'Example' ? alone_on_the_card : {'protocol': 'gtest', 'timeout': 600},
+    kwargs: suite == 'Card' ? alone_on_the_card : {'protocol': 'gtest', 'timeout': 600},
   )
 endforeach
 

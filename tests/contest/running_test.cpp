@@ -353,7 +353,7 @@ TEST(Example, RunsWithoutAGpu) {
   EXPECT_EQ(contest.result("example-cuda-tiled", "verdict"), "skipped");
 }
 
-TEST(Example, ItsCudaTeamsRunOnTheCard) {
+TEST(Card, RunsTheExamplesCudaTeams) {
   HeldContest contest("", true);
   const Outcome empty = contest.run(R"("$podium" contest c --require-gpu)");
   if (empty.status == 3) PODIUM_SKIP_WITHOUT_CARD(empty.err);

@@ -6,6 +6,7 @@ foreach name : ['submissions', 'problems', 'contests', 'package'] + (with_cuda ?
     depends: [podium, libpodium],
     env: program_environment + {'PODIUM_BUILD': meson.project_build_root()},
     protocol: 'gtest',
+    priority: name == 'submissions' ? 1 : 0,  # Among the longest.
     timeout: 900,
   )
 endforeach
