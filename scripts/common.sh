@@ -48,6 +48,7 @@ has_need() {
     g++) has_program "${cxx[0]}" ;;
     ninja-build) has_program ninja ;;
     bubblewrap) has_program bwrap ;;
+    llvm-22) has_program llvm-symbolizer-22 ;;
     librsvg2-bin) has_program rsvg-convert ;;
     poppler-utils) has_program pdftotext ;;
     texlive-pictures) has_program pdflatex && kpsewhich pgfplots.sty booktabs.sty >/dev/null ;;

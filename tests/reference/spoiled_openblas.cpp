@@ -1,5 +1,7 @@
 #include "tests/reference/spoiled_openblas.hpp"
 
+#include <cblas.h>
+
 #include <atomic>
 #include <thread>
 
@@ -17,13 +19,12 @@ std::atomic<int> threads_in_dgemm = 0;
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
-int openblas_get_num_threads();
-void __real_cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*, int, double,
-                        double*, int);
+decltype(cblas_dgemm) __real_cblas_dgemm;
 int __real_LAPACKE_dgetrs_work(int, char, int, int, const double*, int, const int*, double*, int);
 
-void __wrap_cblas_dgemm(int order, int op_a, int op_b, int m, int n, int k, double alpha, const double* a,
-                        int lda, const double* b, int ldb, double beta, double* c, int ldc) {
+void __wrap_cblas_dgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE op_a, CBLAS_TRANSPOSE op_b, int m, int n, int k,
+                        double alpha, const double* a, int lda, const double* b, int ldb, double beta,
+                        double* c, int ldc) {
   threads_in_dgemm = openblas_get_num_threads();
   if (slow) std::this_thread::sleep_for(std::chrono::milliseconds(200));
   __real_cblas_dgemm(order, op_a, op_b, m, n, k, alpha * factor, a, lda, b, ldb, beta, c, ldc);
